@@ -1,0 +1,1 @@
+//! Generates typed Rust nodes from an ASDL schema.

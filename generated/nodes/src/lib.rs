@@ -1,0 +1,1 @@
+//! The nodes of Python, generated from its schema.

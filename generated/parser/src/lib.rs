@@ -1,0 +1,1 @@
+//! The parser of Python, generated from its grammar.

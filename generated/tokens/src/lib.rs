@@ -1,0 +1,1 @@
+//! The tokens of Python, generated from its grammar.

@@ -1,0 +1,1 @@
+//! The functions that the actions of the Python grammar call.

@@ -1,0 +1,1 @@
+//! The grammar and the schema of Python, as data.

@@ -1,0 +1,1 @@
+//! Python's constant values: escapes, numbers and repr.

@@ -1,0 +1,6 @@
+//! A Python parser, identical to CPython's and generated from a grammar.
+
+mod error;
+
+pub use error::{Class, Finding, SyntaxError};
+pub use pegasp_runtime::{Arena, LineIndex, Location, Span};

@@ -1,0 +1,67 @@
+//! From byte offsets to lines and columns.
+
+use crate::Span;
+
+/// Where a node stands: lines count from 1, columns are UTF-8 bytes and count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// The first line.
+    pub lineno: i32,
+    /// The column of the first byte.
+    pub col_offset: i32,
+    /// The last line.
+    pub end_lineno: i32,
+    /// The column after the last byte.
+    pub end_col_offset: i32,
+}
+
+/// The offset at which each line starts. LF, CRLF and a lone CR all end a line.
+#[derive(Clone, Debug)]
+pub struct LineIndex {
+    starts: Vec<u32>,
+}
+
+impl LineIndex {
+    /// Finds the lines of `text`.
+    pub fn new(text: &str) -> LineIndex {
+        let bytes = text.as_bytes();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+        LineIndex { starts: std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect() }
+    }
+
+    /// The number of lines, counting the empty one after a last line ending.
+    pub fn line_count(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// The line, from 1, and the byte column, from 0, of an offset.
+    pub fn line_and_column(&self, offset: u32) -> (usize, usize) {
+        let line = self.starts.partition_point(|&start| start <= offset);
+        (line, (offset - self.starts[line - 1]) as usize)
+    }
+
+    /// The offset at which a line, counted from 1, starts.
+    pub fn line_start(&self, line: usize) -> Option<usize> {
+        self.starts.get(line.checked_sub(1)?).map(|&start| start as usize)
+    }
+
+    /// A line of `text`, counted from 1, without its ending. It is empty if there is no such line.
+    pub fn line<'t>(&self, text: &'t str, line: usize) -> &'t str {
+        let Some(start) = self.line_start(line) else { return "" };
+        let end = self.line_start(line + 1).unwrap_or(text.len());
+        text[start..end].trim_end_matches(['\n', '\r'])
+    }
+
+    /// The lines and columns of a span.
+    pub fn location(&self, span: Span) -> Location {
+        let (line, column) = self.line_and_column(span.start);
+        let (end_line, end_column) = self.line_and_column(span.end);
+        Location {
+            lineno: line as i32,
+            col_offset: column as i32,
+            end_lineno: end_line as i32,
+            end_col_offset: end_column as i32,
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Ranges of source text.
+
+use std::ops::Range;
+
+/// A range of bytes in the source text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset after the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    /// The longest source, in bytes. Larger offsets are free to mark spans that no parse made.
+    pub const MAX_SOURCE_LEN: usize = i32::MAX as usize;
+
+    /// The span of a node that was built by hand and has no place yet.
+    pub const NONE: Span = Span { start: u32::MAX, end: u32::MAX };
+
+    /// The span from byte `start` up to byte `end`.
+    #[inline]
+    pub const fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    /// The span from the start of this one to the end of `last`.
+    #[inline]
+    pub const fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    /// The bytes as a range, for indexing the source.
+    #[inline]
+    pub const fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}

@@ -1,0 +1,3 @@
+//! A PEG parser generator for Rust.
+
+pub mod syntax;
