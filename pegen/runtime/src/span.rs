@@ -36,3 +36,23 @@ impl Span {
         self.start as usize..self.end as usize
     }
 }
+
+/// Anything that has a place in the source: a token or a node.
+pub trait Spanned {
+    /// The bytes that it covers.
+    fn span(&self) -> Span;
+}
+
+impl Spanned for Span {
+    #[inline]
+    fn span(&self) -> Span {
+        *self
+    }
+}
+
+impl<T: Spanned> Spanned for &T {
+    #[inline]
+    fn span(&self) -> Span {
+        T::span(self)
+    }
+}
