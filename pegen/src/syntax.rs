@@ -1,5 +1,15 @@
 //! A grammar as it is written, with its imports merged in.
 
+use std::fmt;
+
+/// The tokens that every grammar has without declaring them.
+pub const BUILT_IN_TOKENS: [&str; 3] = ["ENDMARKER", "ERRORTOKEN", "SOFT_KEYWORD"];
+
+/// Whether a name is a token's: it has upper case and no lower case.
+pub fn is_token_name(name: &str) -> bool {
+    name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
+}
+
 /// A grammar: what the reader gives, and what the checks and the generator take.
 #[derive(Clone, Debug, Default)]
 pub struct Grammar {
@@ -11,6 +21,9 @@ pub struct Grammar {
     pub tokens: Vec<TokenDef>,
     /// The rules.
     pub rules: Vec<Rule>,
+    /// Whether the text declares no tokens, like a grammar for Python's pegen. Then `tokens` holds
+    /// an external one for each upper-case name, and the actions may be in any language.
+    pub declares_no_tokens: bool,
 }
 
 /// A file of grammar text.
@@ -153,4 +166,118 @@ pub enum ItemKind {
     Forced(Box<Item>),
     /// `~`
     Cut,
+}
+
+impl Grammar {
+    /// The words of all the metas called `name`.
+    pub fn meta_words(&self, name: &str) -> Vec<Text> {
+        let metas = self.metas.iter().filter(|meta| meta.name.text == name);
+        metas.flat_map(|meta| meta.value.words()).collect()
+    }
+
+    /// The names of the start rules: those after `@start`, or else the first rule's.
+    pub fn start_rules(&self) -> Vec<Text> {
+        let mut names = self.meta_words("start");
+        if names.is_empty() {
+            names.extend(self.rules.first().map(|rule| rule.name.clone()));
+        }
+        names
+    }
+}
+
+impl Text {
+    fn words(&self) -> impl Iterator<Item = Text> {
+        self.text.split_whitespace().map(|word| {
+            let start = self.place.start + (word.as_ptr().addr() - self.text.as_ptr().addr());
+            Text {
+                text: word.to_owned(),
+                place: Place { start, end: start + word.len(), ..self.place },
+            }
+        })
+    }
+}
+
+impl Rule {
+    /// Whether it runs only in the second pass, to explain an error.
+    pub fn is_invalid(&self) -> bool {
+        self.name.text.starts_with("invalid_")
+    }
+
+    /// Every item at any depth, in the order of the text.
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        fn reversed(alts: &[Alt]) -> impl Iterator<Item = &Item> {
+            alts.iter().flat_map(|alt| &alt.items).map(|named| &named.item).rev()
+        }
+        let mut pending: Vec<&Item> = reversed(&self.alts).collect();
+        std::iter::from_fn(move || {
+            let item = pending.pop()?;
+            match &item.kind {
+                ItemKind::Group(alts) => pending.extend(reversed(alts)),
+                ItemKind::Gather { separator, element } => pending.extend([&**element, separator]),
+                ItemKind::Optional(inner)
+                | ItemKind::ZeroOrMore(inner)
+                | ItemKind::OneOrMore(inner)
+                | ItemKind::Ahead(inner)
+                | ItemKind::NotAhead(inner)
+                | ItemKind::Forced(inner) => pending.push(inner),
+                _ => {}
+            }
+            Some(item)
+        })
+    }
+
+    /// Its own alternatives, and then those of each group in it.
+    pub fn choices(&self) -> impl Iterator<Item = &[Alt]> {
+        let groups = self.items().filter_map(|item| match &item.kind {
+            ItemKind::Group(alts) => Some(alts.as_slice()),
+            _ => None,
+        });
+        std::iter::once(self.alts.as_slice()).chain(groups)
+    }
+}
+
+fn write_parted<T: fmt::Display>(
+    f: &mut fmt::Formatter<'_>,
+    parts: impl IntoIterator<Item = T>,
+    between: &str,
+) -> fmt::Result {
+    let mut parts = parts.into_iter().enumerate();
+    parts.try_for_each(|(index, part)| write!(f, "{}{part}", if index > 0 { between } else { "" }))
+}
+
+/// The notation, without names and actions.
+impl fmt::Display for Alt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_parted(f, self.items.iter().map(|named| &named.item), " ")
+    }
+}
+
+/// The notation, without names and actions.
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut group = |open, alts, close| {
+            f.write_str(open)?;
+            write_parted(f, alts, " | ")?;
+            f.write_str(close)
+        };
+        match &self.kind {
+            ItemKind::Group(alts) => group("(", alts, ")"),
+            ItemKind::Optional(inner) => match &inner.kind {
+                ItemKind::Group(alts) => group("[", alts, "]"),
+                _ => write!(f, "[{inner}]"),
+            },
+            ItemKind::Rule(name) | ItemKind::Token(name) => f.write_str(name),
+            ItemKind::Literal(text) => {
+                write!(f, "'{}'", text.escape_debug().to_string().replace("\\\"", "\""))
+            }
+            ItemKind::SoftKeyword(text) => write!(f, "{text:?}"),
+            ItemKind::ZeroOrMore(inner) => write!(f, "{inner}*"),
+            ItemKind::OneOrMore(inner) => write!(f, "{inner}+"),
+            ItemKind::Gather { separator, element } => write!(f, "{separator}.{element}+"),
+            ItemKind::Ahead(inner) => write!(f, "&{inner}"),
+            ItemKind::NotAhead(inner) => write!(f, "!{inner}"),
+            ItemKind::Forced(inner) => write!(f, "&&{inner}"),
+            ItemKind::Cut => f.write_str("~"),
+        }
+    }
 }

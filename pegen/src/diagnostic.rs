@@ -1,0 +1,154 @@
+//! Errors and warnings about a grammar, shown at their place in its text.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::syntax::{Place, SourceFile};
+
+/// Whether a diagnostic stops a parser from being generated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not.
+    Warning,
+}
+
+/// One mistake: its place, its cause and a fix.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// What is underlined.
+    pub place: Place,
+    /// The cause.
+    pub message: String,
+    /// Other places that take part, each with what it does.
+    pub related: Vec<(Place, String)>,
+    /// The fix.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// An error at `place`.
+    pub fn error(place: Place, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity: Severity::Error, place, message, related: Vec::new(), help: None }
+    }
+
+    /// A warning at `place`.
+    pub fn warning(place: Place, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(place, message) }
+    }
+
+    /// Says how to fix it.
+    #[must_use]
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.help = Some(text.into());
+        self
+    }
+
+    /// Underlines another place too.
+    #[must_use]
+    pub fn related(mut self, place: Place, label: impl Into<String>) -> Self {
+        self.related.push((place, label.into()));
+        self
+    }
+
+    fn group<'a>(&'a self, files: &'a [SourceFile]) -> Group<'a> {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let mut involved = vec![self.place.file];
+        involved.extend(self.related.iter().map(|(place, _)| place.file));
+        involved.dedup();
+        let snippets = involved.into_iter().map(|file| {
+            let primary = (self.place.file == file)
+                .then(|| AnnotationKind::Primary.span(self.place.start..self.place.end));
+            let related = self.related.iter().filter(|(place, _)| place.file == file);
+            Snippet::source(&files[file].text)
+                .path(&files[file].name)
+                .annotations(primary)
+                .annotations(related.map(|(place, label)| {
+                    AnnotationKind::Context.span(place.start..place.end).label(label)
+                }))
+        });
+        level
+            .primary_title(&self.message)
+            .elements(snippets)
+            .elements(self.help.iter().map(|help| Level::HELP.message(help)))
+    }
+}
+
+/// Diagnostics with the files that they point into. `Display` shows them as rustc shows its own.
+#[derive(Clone, Default)]
+pub struct Diagnostics {
+    files: Vec<SourceFile>,
+    list: Vec<Diagnostic>,
+}
+
+impl Diagnostics {
+    /// How many diagnostics are rendered; the rest are counted.
+    const SHOWN: usize = 100;
+
+    /// Puts `list` in order: errors first, then by place.
+    pub fn new(files: &[SourceFile], mut list: Vec<Diagnostic>) -> Self {
+        list.sort_by_key(|found| (found.severity, found.place.file, found.place.start));
+        Self { files: files.to_vec(), list }
+    }
+
+    /// The diagnostics, in order.
+    pub fn list(&self) -> &[Diagnostic] {
+        &self.list
+    }
+
+    /// How many have this severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.list.iter().filter(|found| found.severity == severity).count()
+    }
+
+    /// The text for a terminal, with or without colour.
+    pub fn render(&self, color: bool) -> String {
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        let shown = self.list.iter().take(Self::SHOWN);
+        let mut parts: Vec<_> =
+            shown.map(|found| renderer.render(&[found.group(&self.files)])).collect();
+        if self.list.len() > Self::SHOWN {
+            parts.push(format!("... and {} more", self.list.len() - Self::SHOWN));
+        }
+        parts.join("\n\n")
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in `main` print something readable.
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let limit = name.chars().count().div_ceil(3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= limit)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= limit)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
