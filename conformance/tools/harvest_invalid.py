@@ -48,7 +48,9 @@ def is_invalid(source: str) -> bool:
 def harvest(folder: Path) -> dict[str, str]:
     """Map each invalid program to a name that says where it stands."""
     names: dict[str, str] = {}
-    patterns = [shape.format(topic) for topic in TOPICS for shape in ("test_{}.py", "test_{}*/*.py")]
+    patterns = [
+        shape.format(topic) for topic in TOPICS for shape in ("test_{}.py", "test_{}*/*.py")
+    ]
     for path in sorted({path for pattern in patterns for path in folder.glob(pattern)}):
         try:
             tree = ast.parse(path.read_bytes())

@@ -93,7 +93,9 @@ def main(count: int = 600, seed: int = 1) -> None:
 
     sections = TARGET.read_text(encoding="utf-8").split("\n@")[1:]
     names = [section.split()[0] for section in sections]
-    checksums = {name: checksum(name) for name in names if kind_of(name) not in ("binary", "refused")}
+    checksums = {
+        name: checksum(name) for name in names if kind_of(name) not in ("binary", "refused")
+    }
     (FOLDER / "codecs.json").write_text(json.dumps(checksums, indent=2) + "\n", newline="\n")
 
 

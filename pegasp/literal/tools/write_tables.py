@@ -42,7 +42,9 @@ def bounds(codes: Iterable[int]) -> list[int]:
 
 
 def constant(name: str, kind: str, items: Iterable[str]) -> str:
-    body = textwrap.fill(", ".join(items) + ",", 100, initial_indent="    ", subsequent_indent="    ")
+    body = textwrap.fill(
+        ", ".join(items) + ",", 100, initial_indent="    ", subsequent_indent="    "
+    )
     return f"pub(super) const {name}: &[{kind}] = &[\n{body}\n];\n"
 
 
