@@ -1,0 +1,283 @@
+//! Checks the definitions, and makes a [`Schema`] of them.
+//!
+//! Guarantees, if it reports nothing: every field's type exists, and no two generated items
+//! share a name.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use crate::names::{GENERATED, camel_case, snake_case};
+use crate::syntax::{ConstructorDef, Definition, Document, FieldDef, Name, Place};
+use crate::{Config, Constructor, Field, FieldType, Form, Mistakes, Schema, Type};
+
+const BUILT_IN: [(&str, FieldType); 6] = [
+    ("identifier", FieldType::Identifier),
+    ("string", FieldType::String),
+    ("int", FieldType::Int),
+    ("float", FieldType::Float),
+    ("bool", FieldType::Bool),
+    ("constant", FieldType::Constant),
+];
+
+/// The attributes that together are a node's span.
+const POSITIONS: [&str; 5] = ["lineno", "col_offset", "end_lineno", "end_col_offset", "span"];
+
+pub(crate) fn resolve(document: &Document, config: &Config, mistakes: &mut Mistakes) -> Schema {
+    let mut resolver = Resolver {
+        config,
+        mistakes,
+        lacks_import: document.lacks_import,
+        types: HashMap::new(),
+        constructors: HashMap::new(),
+        items: HashMap::new(),
+    };
+    let definitions = resolver.merge(&document.definitions);
+    // Types take their Rust names first, and constructors give way.
+    let names: Vec<String> = definitions.iter().map(|it| resolver.type_name(it)).collect();
+    let types = definitions.iter().zip(names).map(|(it, name)| resolver.resolve_type(it, name));
+    let schema = Schema { types: types.collect(), constant: config.constant.clone() };
+    check_whole(&schema, config, mistakes);
+    schema
+}
+
+struct Resolver<'r> {
+    config: &'r Config,
+    mistakes: &'r mut Mistakes,
+    lacks_import: bool,
+    types: HashMap<String, usize>,
+    constructors: HashMap<String, Place>,
+    /// Who has each `visit_` method, and with it the Rust type.
+    items: HashMap<String, Name>,
+}
+
+impl Resolver<'_> {
+    /// One definition for each type, with the constructors that `+=` adds to it.
+    fn merge(&mut self, definitions: &[Definition]) -> Vec<Definition> {
+        let mut merged: Vec<Definition> = Vec::new();
+        for definition in definitions.iter().filter(|it| !it.extends) {
+            let Name { text, place } = &definition.name;
+            if let Some(&first) = self.types.get(text) {
+                let fix = format!("rename one, or add constructors with `{text} += ...`");
+                self.mistakes
+                    .add(*place, format!("the type `{text}` is defined twice"), fix)
+                    .related(merged[first].name.place, "first defined here");
+            } else {
+                self.types.insert(text.clone(), merged.len());
+                merged.push(definition.clone());
+            }
+        }
+        for extension in definitions.iter().filter(|it| it.extends) {
+            let Name { text, place } = &extension.name;
+            let Some(base) = self.types.get(text).map(|&index| &mut merged[index]) else {
+                self.unknown_type(&extension.name, format!("define it with `{text} = ...`"));
+                continue;
+            };
+            if base.is_product || extension.is_product {
+                let fix = "`+=` adds constructors to a sum; define a new type for more fields";
+                self.mistakes
+                    .add(*place, format!("fields cannot be added to `{text}`"), fix)
+                    .related(base.name.place, "defined here");
+                continue;
+            }
+            if let Some(attribute) = extension.attributes.first() {
+                let cause = format!("`+=` cannot change the attributes of `{text}`");
+                let fix = "remove them: the new constructors get those of the type";
+                self.mistakes.add(attribute.name.place, cause, fix);
+            }
+            base.constructors.extend_from_slice(&extension.constructors);
+        }
+        merged
+    }
+
+    fn type_name(&mut self, definition: &Definition) -> String {
+        let name = &definition.name;
+        let well_formed = self.check_form(name, "type", false);
+        let rust_name = match &definition.constructors[..] {
+            [only] if !definition.is_product && form(definition) == Form::Struct => {
+                return only.name.text.clone();
+            }
+            _ => camel_case(&name.text),
+        };
+        if well_formed {
+            self.claim_item(&rust_name, name);
+        }
+        rust_name
+    }
+
+    fn resolve_type(&mut self, definition: &Definition, rust_name: String) -> Type {
+        let (positions, shared): (Vec<_>, Vec<_>) =
+            definition.attributes.iter().partition(|it| POSITIONS[..4].contains(&&*it.name.text));
+        self.check_unique(&positions);
+        for position in positions.iter().filter(|it| it.ty.text != "int") {
+            let cause = format!("the position `{}` is not an `int`", position.name.text);
+            self.mistakes.add(position.ty.place, cause, "write `int`");
+        }
+        let mut ty = Type {
+            name: definition.name.text.clone(),
+            rust_name,
+            doc: definition.doc.clone(),
+            form: form(definition),
+            positioned: !positions.is_empty(),
+            constructors: Vec::new(),
+        };
+        for constructor in &definition.constructors {
+            let fields: Vec<_> = constructor.fields.iter().chain(shared.iter().copied()).collect();
+            self.check_unique(&fields);
+            ty.constructors.push(Constructor {
+                name: constructor.name.text.clone(),
+                rust_name: self.constructor_name(constructor, &ty, definition.is_product),
+                doc: constructor.doc.clone(),
+                implied: self.config.implied.contains(&constructor.name.text),
+                fields: fields.iter().filter_map(|it| self.field(it, ty.positioned)).collect(),
+            });
+        }
+        ty
+    }
+
+    fn constructor_name(&mut self, constructor: &ConstructorDef, ty: &Type, product: bool) -> String {
+        let name = &constructor.name;
+        if product {
+            return ty.rust_name.clone();
+        }
+        let mut rust_name = name.text.clone();
+        if !self.check_form(name, "constructor", true) {
+            return rust_name;
+        }
+        if let Some(&first) = self.constructors.get(&name.text) {
+            let cause = format!("the constructor `{}` is defined twice", name.text);
+            self.mistakes
+                .add(name.place, cause, "rename one: a dump tells nodes apart by this name alone")
+                .related(first, "first defined here");
+            return rust_name;
+        }
+        self.constructors.insert(name.text.clone(), name.place);
+        if ty.form == Form::Enum {
+            return rust_name;
+        }
+        let owner = self.items.get(&snake_case(&rust_name));
+        let is_type = owner.is_some_and(|owner| self.types.contains_key(&owner.text));
+        if ty.form == Form::Sum && (is_type || GENERATED.contains(&&*rust_name)) {
+            rust_name += &ty.rust_name;
+        }
+        self.claim_item(&rust_name, name);
+        rust_name
+    }
+
+    fn field(&mut self, field: &FieldDef, positioned: bool) -> Option<Field> {
+        let FieldDef { ty, shape, name } = field;
+        self.check_form(name, "field", false);
+        if positioned && POSITIONS.contains(&&*name.text) {
+            let cause = format!("the field `{}` clashes with the position of its node", name.text);
+            self.mistakes.add(name.place, cause, "rename it");
+        }
+        let built_in = BUILT_IN.iter().find(|it| it.0 == ty.text).map(|it| it.1);
+        let found = self.types.get(&ty.text).map(|&index| FieldType::Node(index)).or(built_in);
+        match found {
+            None => self.unknown_type(
+                ty,
+                "define it, or use `identifier`, `string`, `int`, `float` or `bool`".to_owned(),
+            ),
+            Some(FieldType::Constant) if self.config.constant.is_none() => {
+                let fix = "name one in the build script, or use `string`, `int`, `float` or `bool`";
+                self.mistakes.add(ty.place, "`constant` stands for no Rust type", fix);
+            }
+            Some(_) => {}
+        }
+        Some(Field { name: name.text.clone(), type_name: ty.text.clone(), ty: found?, shape: *shape })
+    }
+
+    fn unknown_type(&mut self, name: &Name, otherwise: String) {
+        if self.lacks_import {
+            return;
+        }
+        let wanted = name.text.to_lowercase();
+        let known = self.types.keys().map(String::as_str).chain(BUILT_IN.map(|it| it.0));
+        let nearest = known.map(|it| (strsim::osa_distance(it, &wanted), it)).min();
+        let fix = match nearest {
+            Some((distance, it)) if distance <= wanted.len().div_ceil(3) && it != name.text => {
+                format!("did you mean `{it}`?")
+            }
+            _ => otherwise,
+        };
+        self.mistakes.add(name.place, format!("the type `{}` is not defined", name.text), fix);
+    }
+
+    fn check_unique(&mut self, fields: &[&FieldDef]) {
+        let mut seen = HashMap::new();
+        for FieldDef { name, .. } in fields {
+            if let Some(first) = seen.insert(&name.text, name.place) {
+                self.mistakes
+                    .add(name.place, format!("there are two fields `{}`", name.text), "rename one")
+                    .related(first, "the other one");
+            }
+        }
+    }
+
+    /// A name that ends in `_` could be what a Rust keyword is changed to, so that is no name.
+    fn check_form(&mut self, Name { text, place }: &Name, what: &str, upper: bool) -> bool {
+        let case = if upper { "an upper-case" } else { "a lower-case" };
+        let fix = if !text.is_ascii() {
+            "use only ASCII letters, digits and `_`".to_owned()
+        } else if !text.starts_with(|c: char| c.is_alphabetic() && c.is_uppercase() == upper) {
+            format!("start it with {case} letter")
+        } else if text.ends_with('_') {
+            "remove the `_` at its end: a Rust keyword is a valid name".to_owned()
+        } else {
+            return true;
+        };
+        self.mistakes.add(*place, format!("`{text}` cannot be the name of a {what}"), fix);
+        false
+    }
+
+    fn claim_item(&mut self, rust_name: &str, owner: &Name) {
+        let Name { text, place } = owner;
+        if GENERATED.contains(&rust_name) {
+            let cause = format!("`{text}` clashes with the `{rust_name}` that every schema gets");
+            self.mistakes.add(*place, cause, "rename it");
+            return;
+        }
+        match self.items.entry(snake_case(rust_name)) {
+            Entry::Vacant(entry) => drop(entry.insert(owner.clone())),
+            Entry::Occupied(entry) => {
+                let cause = format!("`{text}` and `{}` get the same name in Rust", entry.get().text);
+                let fix = format!("rename one: both would be visited by `visit_{}`", entry.key());
+                self.mistakes.add(*place, cause, fix).related(entry.get().place, "the other one");
+            }
+        }
+    }
+}
+
+fn form(definition: &Definition) -> Form {
+    let bare = definition.constructors.iter().all(|it| it.fields.is_empty());
+    if bare && definition.attributes.is_empty() && !definition.is_product {
+        Form::Enum
+    } else if definition.constructors.len() == 1 {
+        Form::Struct
+    } else {
+        Form::Sum
+    }
+}
+
+fn check_whole(schema: &Schema, config: &Config, mistakes: &mut Mistakes) {
+    // After another mistake, these would often be its echo.
+    if !mistakes.is_empty() {
+        return;
+    }
+    let enums = || schema.types.iter().filter(|ty| ty.form == Form::Enum);
+    if enums().count() == schema.types.len() {
+        let fix = "define a type with fields, such as `expr = Number(int value)`";
+        mistakes.add(Place::default(), "this schema has no node with fields", fix);
+    }
+    for name in &config.implied {
+        if !enums().flat_map(|ty| &ty.constructors).any(|it| it.name == *name) {
+            let cause = format!("`{name}` is configured as implied, but is in no plain enum");
+            mistakes.add(None, cause, "name a constructor of a type that has no fields");
+        }
+    }
+    if let Some(constant) = &config.constant
+        && !constant.parse().is_ok_and(|tokens: proc_macro2::TokenStream| !tokens.is_empty())
+    {
+        let cause = format!("`constant` is configured as `{constant}`, which is not a Rust type");
+        mistakes.add(None, cause, "give a path such as `crate::Value<'a>`");
+    }
+}
