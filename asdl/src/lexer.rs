@@ -57,7 +57,9 @@ pub(crate) fn tokenize<'t>(text: &'t str, file: usize, mistakes: &mut Mistakes) 
 fn first_token(text: &str) -> (TokenKind, usize) {
     let in_name = |c: char| c.is_alphanumeric() || c == '_';
     match text.chars().next() {
-        Some(c) if in_name(c) => (TokenKind::Name, text.find(|c| !in_name(c)).unwrap_or(text.len())),
+        Some(c) if in_name(c) => {
+            (TokenKind::Name, text.find(|c| !in_name(c)).unwrap_or(text.len()))
+        }
         Some(quote @ ('"' | '\'')) => {
             (TokenKind::Quoted, text[1..].find(quote).map_or(text.trim_end().len(), |at| at + 2))
         }

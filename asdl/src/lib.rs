@@ -11,7 +11,7 @@
 //! };
 //! let schema = asdl::read(file, &asdl::Config::default(), &mut asdl::load_from_disk)?;
 //! assert_eq!(schema.types[0].rust_name, "Expr");
-//! assert!(asdl::emit(&schema).to_string().contains("fn visit_sum"));
+//! assert!(asdl::emit(&schema).to_string().contains("pub enum Expr"));
 //! # Ok::<(), asdl::Mistakes>(())
 //! ```
 
@@ -25,7 +25,7 @@ mod resolve;
 mod schema;
 mod syntax;
 
-pub use emit::emit;
+pub use emit::{emit, emit_source};
 pub use imports::{Loader, load_from_disk};
 pub use mistake::Mistakes;
 pub use schema::{Config, Constructor, Field, FieldType, Form, Schema, Shape, Type};

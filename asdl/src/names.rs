@@ -32,7 +32,8 @@ pub(crate) fn snake_case(name: &str) -> String {
         let starts_word = at > 0
             && c.is_uppercase()
             && chars[at - 1] != '_'
-            && (!chars[at - 1].is_uppercase() || chars.get(at + 1).is_some_and(|c| c.is_lowercase()));
+            && (!chars[at - 1].is_uppercase()
+                || chars.get(at + 1).is_some_and(|c| c.is_lowercase()));
         snake.extend(starts_word.then_some('_'));
         snake.push(c.to_ascii_lowercase());
     }

@@ -119,7 +119,11 @@ impl<'p> Parser<'p> {
 
     /// `first` is the first token of its line: the bar before it, or its name.
     fn constructor(&mut self, first: usize) -> Option<ConstructorDef> {
-        let doc = format!("{}{}", self.tokens[first].doc, if first == self.next { "" } else { &self.peek(0).doc });
+        let doc = format!(
+            "{}{}",
+            self.tokens[first].doc,
+            if first == self.next { "" } else { &self.peek(0).doc }
+        );
         let Some(name) = self.name("a constructor", "write `Name` or `Name(type field)`") else {
             self.skip_to(&["|"]);
             return None;
@@ -159,14 +163,15 @@ impl<'p> Parser<'p> {
             self.next += 1;
         }
         let shapes = [Shape::One, Shape::Optional, Shape::List, Shape::ListOfOptional];
-        let shape = shapes.into_iter().find(|shape| shape.suffix() == suffix).unwrap_or_else(|| {
-            self.mistakes.add(
-                Place { end: self.tokens[self.next - 1].place.end, ..start },
-                format!("a type cannot be followed by `{suffix}`"),
-                "write `?` for an optional value, `*` for a list or `?*` for a list with gaps",
-            );
-            Shape::List
-        });
+        let shape =
+            shapes.into_iter().find(|shape| shape.suffix() == suffix).unwrap_or_else(|| {
+                self.mistakes.add(
+                    Place { end: self.tokens[self.next - 1].place.end, ..start },
+                    format!("a type cannot be followed by `{suffix}`"),
+                    "write `?` for an optional value, `*` for a list or `?*` for a list with gaps",
+                );
+                Shape::List
+            });
         Some(FieldDef { ty, shape, name: self.name("the name of the field", FIX)? })
     }
 

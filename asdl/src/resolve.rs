@@ -134,7 +134,12 @@ impl Resolver<'_> {
         ty
     }
 
-    fn constructor_name(&mut self, constructor: &ConstructorDef, ty: &Type, product: bool) -> String {
+    fn constructor_name(
+        &mut self,
+        constructor: &ConstructorDef,
+        ty: &Type,
+        product: bool,
+    ) -> String {
         let name = &constructor.name;
         if product {
             return ty.rust_name.clone();
@@ -183,7 +188,12 @@ impl Resolver<'_> {
             }
             Some(_) => {}
         }
-        Some(Field { name: name.text.clone(), type_name: ty.text.clone(), ty: found?, shape: *shape })
+        Some(Field {
+            name: name.text.clone(),
+            type_name: ty.text.clone(),
+            ty: found?,
+            shape: *shape,
+        })
     }
 
     fn unknown_type(&mut self, name: &Name, otherwise: String) {
@@ -239,7 +249,8 @@ impl Resolver<'_> {
         match self.items.entry(snake_case(rust_name)) {
             Entry::Vacant(entry) => drop(entry.insert(owner.clone())),
             Entry::Occupied(entry) => {
-                let cause = format!("`{text}` and `{}` get the same name in Rust", entry.get().text);
+                let cause =
+                    format!("`{text}` and `{}` get the same name in Rust", entry.get().text);
                 let fix = format!("rename one: both would be visited by `visit_{}`", entry.key());
                 self.mistakes.add(*place, cause, fix).related(entry.get().place, "the other one");
             }
@@ -275,7 +286,7 @@ fn check_whole(schema: &Schema, config: &Config, mistakes: &mut Mistakes) {
         }
     }
     if let Some(constant) = &config.constant
-        && !constant.parse().is_ok_and(|tokens: proc_macro2::TokenStream| !tokens.is_empty())
+        && syn::parse_str::<syn::Type>(constant).is_err()
     {
         let cause = format!("`constant` is configured as `{constant}`, which is not a Rust type");
         mistakes.add(None, cause, "give a path such as `crate::Value<'a>`");

@@ -1,1 +1,4 @@
 //! The grammar and the schema of Python, as data.
+
+/// The text of `python.asdl`.
+pub const SCHEMA: &str = include_str!("../python.asdl");

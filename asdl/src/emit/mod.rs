@@ -18,6 +18,11 @@ pub fn emit(schema: &Schema) -> TokenStream {
     parts.into_iter().map(|part| part(schema)).collect()
 }
 
+/// What [`emit`] gives, as readable text.
+pub fn emit_source(schema: &Schema) -> String {
+    prettyplease::unparse(&syn::parse2(emit(schema)).expect("a checked schema gives valid Rust"))
+}
+
 impl Schema {
     /// Every constructor that becomes a struct, with its type.
     fn structs(&self) -> impl Iterator<Item = (&Type, &Constructor)> {
