@@ -19,7 +19,18 @@ pub trait Builder<'a> {
     /// Copies items into the arena, as a node's list.
     #[inline]
     fn list<T: Copy>(&self, items: &[T]) -> &'a [T] {
-        self.arena().alloc_slice_copy(items)
+        store(self.arena(), items)
+    }
+}
+
+/// Copies items into the arena. Most lists are so short that a call of `memcpy` would dominate.
+#[inline(always)]
+pub(crate) fn store<'a, T: Copy>(arena: &'a Arena, items: &[T]) -> &'a [T] {
+    match *items {
+        [] => &[],
+        [only] => arena.alloc([only]),
+        [first, second] => arena.alloc([first, second]),
+        _ => arena.alloc_slice_copy(items),
     }
 }
 

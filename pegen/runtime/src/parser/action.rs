@@ -1,0 +1,109 @@
+//! `p`, the value that every action sees.
+
+use super::driver::{State, Stop};
+use super::{Cause, Cursor, Error};
+use crate::{Arena, Builder, Span, Spanned, Token, TokenKind, Tokens};
+
+/// The value of what never gives one, such as raising an error.
+pub type Never = std::convert::Infallible;
+
+/// The alternative that has just matched, and the parse around it.
+pub struct Action<'p, 'a, K, S: State> {
+    pub(super) cursor: &'p Cursor<'a, 'p, K, S>,
+    pub(super) start: usize,
+    pub(super) may_end_in_layout: bool,
+}
+
+impl<K, S: State> Clone for Action<'_, '_, K, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<K, S: State> Copy for Action<'_, '_, K, S> {}
+
+impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
+    /// The whole source.
+    #[inline(always)]
+    pub fn source(self) -> &'a str {
+        self.cursor.input.source
+    }
+
+    /// The source text of a token, a node or a span.
+    #[inline(always)]
+    pub fn text(self, place: impl Spanned) -> &'a str {
+        self.source().get(place.span().range()).unwrap_or_default()
+    }
+
+    /// The value of the grammar's `@state` type that the parse was given.
+    #[inline(always)]
+    pub fn state(self) -> &'p S {
+        self.cursor.input.state
+    }
+
+    /// All the tokens.
+    #[inline(always)]
+    pub fn tokens(self) -> &'p Tokens<K> {
+        self.cursor.input.tokens
+    }
+
+    /// The first token of the alternative.
+    #[inline(always)]
+    pub fn first_token(self) -> Token<K> {
+        self.cursor.token(self.start)
+    }
+
+    /// The token after the alternative.
+    #[inline(always)]
+    pub fn next_token(self) -> Token<K> {
+        self.cursor.token(self.cursor.pos)
+    }
+
+    /// The furthest token that the parser has examined, in either pass.
+    pub fn furthest_token(self) -> Token<K> {
+        self.tokens().at(self.cursor.furthest())
+    }
+
+    /// Whether an error was raised. The actions that still run after that have no say.
+    pub fn is_stopped(self) -> bool {
+        self.cursor.is_stopped()
+    }
+
+    /// Ends the parse with an error. It gives `None`, for the action to pass on with `?`.
+    #[cold]
+    pub fn raise<T>(self, error: S::Error) -> Option<T> {
+        self.cursor.record(Stop::Failed(Cause::Raised(error)));
+        None
+    }
+
+    /// [Raises](Action::raise) an error with a message, at a token, a node or a span.
+    #[cold]
+    pub fn error<T>(self, place: impl Spanned, message: impl Into<String>) -> Option<T>
+    where
+        S::Error: From<Error>,
+    {
+        self.raise(Error::new(place.span(), message).into())
+    }
+}
+
+impl<'a, K: TokenKind, S: State> Builder<'a> for Action<'_, 'a, K, S> {
+    #[inline(always)]
+    fn arena(&self) -> &'a Arena {
+        self.cursor.arena()
+    }
+
+    /// The tokens that the alternative consumed, less the layout tokens at their end.
+    #[inline(always)]
+    fn span(&self) -> Span {
+        let cursor = self.cursor;
+        let mut last = cursor.pos.wrapping_sub(1);
+        let start = cursor.span(self.start).start;
+        if !self.may_end_in_layout {
+            return Span { start, end: cursor.span(last).end };
+        }
+        while last.wrapping_add(1) > self.start && cursor.token(last).kind.is_layout() {
+            last = last.wrapping_sub(1);
+        }
+        Span { start, end: cursor.span(last).end.max(start) }
+    }
+}

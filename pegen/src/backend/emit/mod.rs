@@ -1,0 +1,209 @@
+//! Writes the Rust.
+
+mod actions;
+mod choice;
+mod rule;
+mod sets;
+mod step;
+mod tokens;
+
+pub use actions::actions;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use sets::Sets;
+pub use tokens::tokens;
+
+use super::Options;
+use super::ir::{Body, Flavour, Memo, Parser, Program, Rule};
+use super::lexicon::Lexicon;
+use super::types::Type;
+
+/// Writes the rules of one parser.
+struct Emitter<'e, 'l> {
+    parser: &'e Parser,
+    sets: &'e mut Sets<'l>,
+    coverage: bool,
+    /// The number of labels and marks so far in this rule.
+    names: usize,
+}
+
+/// The lints that generated code is excused from, since any grammar must compile cleanly.
+fn excuses() -> TokenStream {
+    quote!(#[allow(unused, non_snake_case, non_camel_case_types, clippy::all, clippy::pedantic)])
+}
+
+fn rust_type(ty: &Type) -> TokenStream {
+    ty.rust().parse().unwrap_or_default()
+}
+
+fn method(rule: &Rule) -> Ident {
+    match rule.body {
+        Body::Ladder { .. } => format_ident!("ladder_{}", rule.name),
+        _ => format_ident!("rule_{}", rule.name),
+    }
+}
+
+fn memo_field(rule: &Rule) -> Ident {
+    format_ident!("memo_{}", rule.name)
+}
+
+/// The start rules' functions, and the quick and the thorough parser behind them.
+pub fn parser(
+    program: &Program,
+    parsers: [&Parser; 2],
+    lexicon: &Lexicon,
+    options: &Options,
+) -> TokenStream {
+    let mut sets = Sets::new(lexicon);
+    let [quick, thorough] = parsers.map(|parser| {
+        Emitter { parser, sets: &mut sets, coverage: options.coverage, names: 0 }.module(program)
+    });
+    let sets = sets.definitions();
+    let state = rust_type(&program.state);
+    let entries = program.starts.iter().map(|&id| {
+        let rule = &program.rules[id];
+        let (name, ty) = (format_ident!("parse_{}", rule.name), rust_type(&rule.ty));
+        let doc = format!(" Parses tokens by the rule `{}`.", rule.name);
+        quote! {
+            #[doc = #doc]
+            #[inline]
+            #[allow(dead_code, non_snake_case, clippy::type_complexity)]
+            pub fn #name<'a>(
+                input: ::pegasp_runtime::Input<'a, '_, TokenKind, #state>,
+            ) -> ::core::result::Result<
+                ::pegasp_runtime::Parsed<#ty>,
+                ::pegasp_runtime::Failure<TokenKind, <#state as ::pegasp_runtime::State>::Error>,
+            > {
+                ::pegasp_runtime::internal::run(input, rules::quick::#name, rules::thorough::#name)
+            }
+        }
+    });
+    let coverage = options.coverage.then(|| coverage(&program.alternatives));
+    let excuses = excuses();
+    quote! {
+        #(#entries)*
+
+        #excuses
+        type ActionContext<'p, 'a> = ::pegasp_runtime::Action<'p, 'a, TokenKind, #state>;
+
+        #excuses
+        mod rules {
+            use super::*;
+            use super::TokenKind as K;
+            use ::core::option::Option::{self, None, Some};
+            use ::pegasp_runtime::internal as runtime;
+
+            #sets
+
+            /// The first pass, for as long as it stays within its budgets.
+            pub mod quick { #quick }
+
+            /// The first pass with memo tables, and the second pass.
+            pub mod thorough { #thorough }
+        }
+
+        #coverage
+    }
+}
+
+fn coverage(alternatives: &[String]) -> TokenStream {
+    let count = alternatives.len();
+    quote! {
+        /// Which alternatives of the grammar have matched in this process.
+        pub mod coverage {
+            use ::std::sync::atomic::{AtomicBool, Ordering};
+
+            static ALTERNATIVES: [&str; #count] = [#(#alternatives),*];
+            static REACHED: [AtomicBool; #count] = [const { AtomicBool::new(false) }; #count];
+
+            pub(super) fn reach(alternative: usize) {
+                REACHED[alternative].store(true, Ordering::Relaxed);
+            }
+
+            /// The place and the text of each alternative that no parse has matched.
+            pub fn unreached() -> Vec<&'static str> {
+                let all = ALTERNATIVES.iter().zip(&REACHED);
+                all.filter(|(_, hit)| !hit.load(Ordering::Relaxed)).map(|(text, _)| *text).collect()
+            }
+        }
+    }
+}
+
+impl Emitter<'_, '_> {
+    fn is_quick(&self) -> bool {
+        self.parser.flavour == Flavour::Quick
+    }
+
+    fn module(&mut self, program: &Program) -> TokenStream {
+        let parser = self.parser;
+        let used = || parser.rules.iter().zip(&parser.used).filter(|it| *it.1).map(|it| it.0);
+        let state = rust_type(&program.state);
+        let cursor = quote!(runtime::Cursor<'a, 't, K, #state>);
+        let (fields, field_types): (Vec<_>, Vec<_>) = used()
+            .filter(|rule| rule.memo != Memo::None)
+            .map(|rule| {
+                let ty = rust_type(&rule.ty);
+                let memo = if rule.memo == Memo::Last { quote!(LastMatch) } else { quote!(Memo) };
+                (memo_field(rule), quote!(runtime::#memo<#ty>))
+            })
+            .unzip();
+        let entries = program.starts.iter().map(|&id| {
+            let rule = &parser.rules[id];
+            let (name, ty) = (format_ident!("parse_{}", rule.name), rust_type(&rule.ty));
+            let method = method(rule);
+            quote! {
+                pub fn #name<'a, 't>(
+                    cursor: #cursor,
+                ) -> runtime::Attempt<#ty, K, <#state as ::pegasp_runtime::State>::Error> {
+                    let mut parser = RuleParser::new(cursor);
+                    let value = parser.#method();
+                    parser.cursor.finish(value)
+                }
+            }
+        });
+        let methods: Vec<_> = used().map(|rule| self.rule(rule)).collect();
+        quote! {
+            use super::*;
+
+            #(#entries)*
+
+            struct RuleParser<'a, 't> {
+                cursor: #cursor,
+                #(#fields: #field_types,)*
+            }
+
+            impl<'a, 't> RuleParser<'a, 't> {
+                #[inline(always)]
+                fn new(cursor: #cursor) -> Self {
+                    RuleParser { cursor, #(#fields: ::core::default::Default::default(),)* }
+                }
+
+                #(#methods)*
+            }
+        }
+    }
+
+    /// A name that is new in this rule.
+    fn fresh(&mut self, stem: &str) -> Ident {
+        self.names += 1;
+        format_ident!("{stem}{}", self.names)
+    }
+
+    fn label(&mut self, stem: &str) -> syn::Lifetime {
+        syn::Lifetime { apostrophe: proc_macro2::Span::call_site(), ident: self.fresh(stem) }
+    }
+
+    /// Backtracks to a mark.
+    fn rewind(&self, mark: &Ident) -> TokenStream {
+        if self.is_quick() {
+            quote!(self.cursor.rewind(#mark);)
+        } else {
+            quote!(self.cursor.reset(#mark);)
+        }
+    }
+
+    /// Records, for coverage, that an alternative has matched.
+    fn reach(&self, counter: Option<usize>) -> Option<TokenStream> {
+        counter.filter(|_| self.coverage).map(|counter| quote!(coverage::reach(#counter);))
+    }
+}
