@@ -1,8 +1,28 @@
 //! A Python parser, identical to CPython's and generated from a grammar.
 
+pub mod ast;
+mod compile;
+mod dump;
 mod error;
+mod evaluate;
+mod locations;
+mod optimize;
 mod source;
+pub mod symtable;
+mod tokenize;
+mod unparse;
+mod validate;
+mod version;
 
+pub use compile::*;
+pub use dump::*;
 pub use error::{Class, Finding, SyntaxError};
+pub use evaluate::*;
+pub use locations::*;
+pub use optimize::*;
 pub use pegasp_runtime::{Arena, LineIndex, Location, Span};
 pub use source::Source;
+pub use tokenize::*;
+pub use unparse::*;
+pub use validate::*;
+pub use version::*;

@@ -15,7 +15,8 @@ pub struct Start {
 }
 
 impl Start {
-    const PASS: Start = Start { active: TokenSet::NONE, empty: TokenSet::ALL, first: TokenSet::NONE };
+    const PASS: Start =
+        Start { active: TokenSet::NONE, empty: TokenSet::ALL, first: TokenSet::NONE };
 
     /// The tokens on which it does anything but fail at once.
     pub fn guard(&self) -> TokenSet {
@@ -86,7 +87,9 @@ impl FirstSets {
         start.then(|| match end {
             End::Choice(choice) => self.choice(choice),
             End::Done { value: Value::Variables(_), .. } => Start::PASS,
-            End::Done { value: Value::Action(_), .. } => Start { active: TokenSet::ALL, ..Start::PASS },
+            End::Done { value: Value::Action(_), .. } => {
+                Start { active: TokenSet::ALL, ..Start::PASS }
+            }
             End::Done { value: Value::Fail(call), .. } => {
                 let active = if call.is_some() { TokenSet::ALL } else { TokenSet::NONE };
                 Start { active, ..Start::default() }
@@ -106,7 +109,9 @@ impl FirstSets {
                 if *at_least_one { start } else { start.or(Start::PASS) }
             }
             Expr::Look { positive, choice } => match choice.as_token() {
-                Some(set) => Start { empty: if *positive { set } else { !set }, ..Start::default() },
+                Some(set) => {
+                    Start { empty: if *positive { set } else { !set }, ..Start::default() }
+                }
                 None => {
                     let inner = self.choice(choice);
                     let empty = if *positive { inner.guard() } else { TokenSet::ALL };
@@ -139,7 +144,8 @@ impl FirstSets {
 
 /// Finds the actions whose span has to be trimmed, so that the others pay nothing for it.
 pub fn mark_layout_endings(rules: &mut [Rule], layout: TokenSet) {
-    let mut endings = Endings { first: FirstSets::new(rules), layout, rules: vec![false; rules.len()] };
+    let mut endings =
+        Endings { first: FirstSets::new(rules), layout, rules: vec![false; rules.len()] };
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for (id, rule) in rules.iter().enumerate().rev() {

@@ -80,18 +80,29 @@ pub enum Memo {
     Table,
     /// The rule is run again on its last result for as long as that grows. The final one is
     /// remembered if `keep`.
-    Grow { keep: bool },
+    Grow {
+        keep: bool,
+    },
 }
 
 #[derive(Clone)]
 pub enum Body {
     Choice(Choice),
     /// `seed`, then `grow` again and again on the value so far, which is its variable 0.
-    Loop { seed: Choice, grow: Choice },
+    Loop {
+        seed: Choice,
+        grow: Choice,
+    },
     /// Rules that each wrap the next, loosest first, as one precedence loop.
-    Ladder { levels: Vec<Level>, operand: RuleId },
+    Ladder {
+        levels: Vec<Level>,
+        operand: RuleId,
+    },
     /// One level of a ladder.
-    Rung { ladder: RuleId, level: usize },
+    Rung {
+        ladder: RuleId,
+        level: usize,
+    },
 }
 
 /// A rule of the shape `prefix | next tail`, where the tail is optional or repeats.
@@ -166,9 +177,20 @@ pub enum Expr {
     Rule(RuleId),
     Group(Choice),
     Optional(Choice),
-    Repeat { element: Choice, separator: Option<Choice>, at_least_one: bool, lent: bool },
-    Look { positive: bool, choice: Choice },
-    Forced { choice: Choice, text: String },
+    Repeat {
+        element: Choice,
+        separator: Option<Choice>,
+        at_least_one: bool,
+        lent: bool,
+    },
+    Look {
+        positive: bool,
+        choice: Choice,
+    },
+    Forced {
+        choice: Choice,
+        text: String,
+    },
     Cut,
 }
 
@@ -267,7 +289,9 @@ impl Body {
     /// The rules that it calls, once for each call.
     pub fn callees(&self) -> Vec<RuleId> {
         let mut callees = match *self {
-            Body::Ladder { operand: callee, .. } | Body::Rung { ladder: callee, .. } => vec![callee],
+            Body::Ladder { operand: callee, .. } | Body::Rung { ladder: callee, .. } => {
+                vec![callee]
+            }
             _ => Vec::new(),
         };
         for choice in self.choices() {

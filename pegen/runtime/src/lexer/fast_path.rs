@@ -61,7 +61,7 @@ const WORD_MASKS: [u64; BLOCK] = {
 fn classify<K>(window: &[u8; WINDOW], tables: &FastPath<K>) -> (u64, u64) {
     let (mut names, mut blanks) = (0, 0);
     for (lane, bytes) in window.as_chunks::<16>().0.iter().enumerate() {
-        let bytes = u8x16::new(*bytes);
+        let bytes = u8x16::from_array(*bytes);
         let is = |byte| bytes.simd_eq(u8x16::splat(byte));
         let within = |bytes: u8x16, low: u8, high: u8| {
             let above = bytes - u8x16::splat(low);

@@ -19,11 +19,8 @@ const EXCUSES: &str = "#[allow(unused, non_snake_case, clippy::all, clippy::peda
 
 /// For each file of the grammar, its headers, type aliases and action functions.
 pub fn actions(grammar: &Grammar, program: &Program) -> Vec<String> {
-    let headers = grammar.metas.iter().filter(|meta| meta.name.text == "header").map(|meta| Piece {
-        place: meta.value.place,
-        before: String::new(),
-        code: &meta.value.text,
-        after: "",
+    let headers = grammar.metas.iter().filter(|meta| meta.name.text == "header").map(|meta| {
+        Piece { place: meta.value.place, before: String::new(), code: &meta.value.text, after: "" }
     });
     let types = program.types.iter().enumerate().map(|(index, ty)| Piece {
         place: ty.place,
@@ -32,7 +29,8 @@ pub fn actions(grammar: &Grammar, program: &Program) -> Vec<String> {
         after: ";",
     });
     let actions = program.actions.iter().enumerate().map(|(index, action)| {
-        let parameter = |(name, ty): &(String, Type)| format!(", {}: {}", variable(name), ty.rust());
+        let parameter =
+            |(name, ty): &(String, Type)| format!(", {}: {}", variable(name), ty.rust());
         let parameters: String = action.parameters.iter().map(parameter).collect();
         let result = action.result.rust();
         let before = format!(
@@ -83,7 +81,9 @@ fn lay_out<'p>(source: &str, pieces: impl Iterator<Item = &'p Piece<'p>>) -> Str
 
 fn ends_in_comment(code: &str) -> bool {
     let swallows_next = || {
-        let count = |code: &str| code.parse().map_or(0, |it: proc_macro2::TokenStream| it.into_iter().count());
+        let count = |code: &str| {
+            code.parse().map_or(0, |it: proc_macro2::TokenStream| it.into_iter().count())
+        };
         count(&format!("{code} x")) == count(code)
     };
     code.rsplit('\n').next().is_some_and(|line| line.contains("//")) && swallows_next()

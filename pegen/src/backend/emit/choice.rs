@@ -115,7 +115,13 @@ impl Emitter<'_, '_> {
         exits.clean.clone()
     }
 
-    fn guarded_alt(&mut self, alt: &Alt, site: Site, exits: &Exits, has_rival: bool) -> TokenStream {
+    fn guarded_alt(
+        &mut self,
+        alt: &Alt,
+        site: Site,
+        exits: &Exits,
+        has_rival: bool,
+    ) -> TokenStream {
         let clean = &exits.clean;
         let mut guards = Vec::new();
         let known = site.known & alt.guard;

@@ -34,15 +34,22 @@ impl Emitter<'_, '_> {
         result = self.remembered(rule, result);
         let mut checks = TokenStream::new();
         if rule.is_diagnostic() && !self.is_quick() {
-            checks.extend(quote!(if !self.cursor.diagnosing { return None; }));
+            checks.extend(quote!(if !self.cursor.diagnosing {
+                return None;
+            }));
         }
         if rule.guarded && self.is_quick() {
-            checks.extend(quote!(if !self.cursor.has_stack() { return None; }));
+            checks.extend(quote!(if !self.cursor.has_stack() {
+                return None;
+            }));
         } else if rule.guarded {
-            checks.extend(quote!(if !self.cursor.descend() { return None; }));
+            checks.extend(quote!(if !self.cursor.descend() {
+                return None;
+            }));
             result = quote!({ let result = #result; self.cursor.ascend(); result });
         }
-        let inline = rule.inline.then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+        let inline =
+            rule.inline.then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
         let levels = matches!(rule.body, Body::Ladder { .. }).then(|| quote!(mut levels: u32));
         let (name, ty) = (method(rule), rust_type(&rule.ty));
         quote! {
@@ -149,8 +156,11 @@ impl Emitter<'_, '_> {
                 let code = self.tail(&level.tail, known, next);
                 tails.push(quote!(#pattern => { #code levels &= #looser; }));
             }
-            for (code, choice) in [(&mut expect_prefix, &level.prefix), (&mut expect_tail, &level.tail)] {
-                let expected = choice.alts.iter().fold(TokenSet::NONE, |set, alt| set | alt.expected);
+            for (code, choice) in
+                [(&mut expect_prefix, &level.prefix), (&mut expect_tail, &level.tail)]
+            {
+                let expected =
+                    choice.alts.iter().fold(TokenSet::NONE, |set, alt| set | alt.expected);
                 code.extend(self.expect(expected).map(|it| quote!(if levels & #bit != 0 { #it })));
             }
             plain.extend(self.reach(level.plain).map(|it| quote!(if plain & #bit != 0 { #it })));
@@ -160,7 +170,8 @@ impl Emitter<'_, '_> {
             let bit = |kind| guards.iter().position(|it| it.contains(kind)).map_or(0, |it| 1 << it);
             self.sets.look_up(&quote!(kind), bit)
         };
-        let (prefix_level, tail_level) = (level_of_next(|it| &it.prefix), level_of_next(|it| &it.tail));
+        let (prefix_level, tail_level) =
+            (level_of_next(|it| &it.prefix), level_of_next(|it| &it.tail));
         let with_tails = levels_where(count, |level| !levels[level].tail.alts.is_empty());
         let first = match prefixes.is_empty() {
             true => operand,

@@ -39,7 +39,11 @@ impl Emitter<'_, '_> {
             }
             Expr::Look { positive, choice } => {
                 let found = self.look(choice, site, *positive);
-                if *positive { quote!(if !#found { #clean; }) } else { quote!(if #found { #clean; }) }
+                if *positive {
+                    quote!(if !#found { #clean; })
+                } else {
+                    quote!(if #found { #clean; })
+                }
             }
             Expr::Forced { choice, text } => {
                 let mark = self.fresh("mark");
@@ -58,7 +62,8 @@ impl Emitter<'_, '_> {
     fn optional(&mut self, choice: &Choice, site: Site) -> TokenStream {
         let (done, absent, undo) = (self.label("done"), self.label("absent"), self.label("undo"));
         let mark = self.fresh("mark");
-        let code = self.group(choice, site, &Exits::new(quote!(break #absent), quote!(break #undo)));
+        let code =
+            self.group(choice, site, &Exits::new(quote!(break #absent), quote!(break #undo)));
         let rewind = self.rewind(&mark);
         // Code that always fails would leave the type of an unused option open.
         let some = if site.wanted { quote!(Some(#code)) } else { quote!({ #code; Some(()) }) };
@@ -70,7 +75,12 @@ impl Emitter<'_, '_> {
     }
 
     /// Statements that leave in `items` the list, or else whether it has any.
-    fn repeat(&mut self, element: &Choice, separator: Option<&Choice>, wanted: bool) -> TokenStream {
+    fn repeat(
+        &mut self,
+        element: &Choice,
+        separator: Option<&Choice>,
+        wanted: bool,
+    ) -> TokenStream {
         let (all, undo, mark) = (self.label("all"), self.label("undo"), self.fresh("mark"));
         let exits = Exits::new(quote!(break #all), quote!(break #undo));
         // An element that is missing after a separator gives the separator back.

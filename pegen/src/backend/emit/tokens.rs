@@ -112,7 +112,9 @@ fn logos(lexicon: &Lexicon, name: Option<&Ident>) -> (Vec<TokenStream>, TokenStr
     for (priority, &index) in by_priority.iter().rev().enumerate() {
         let priority = Literal::usize_unsuffixed(priority + 1);
         attributes[index] = match &lexicon.kinds[index].spelling {
-            Spelling::Regex(regex) => quote!(#[regex(#regex, priority = #priority, allow_greedy = true)]),
+            Spelling::Regex(regex) => {
+                quote!(#[regex(#regex, priority = #priority, allow_greedy = true)])
+            }
             Spelling::Literal(text) => quote!(#[token(#text, priority = #priority)]),
             _ => continue,
         };

@@ -26,7 +26,11 @@ impl Automaton {
             .minimum_cache_clear_count(Some(0));
         let dfa = DFA::builder().configure(config).build_many(patterns).ok()?;
         let has_assertions = !dfa.get_nfa().look_set_any().is_empty();
-        (!has_assertions).then(|| Automaton { cache: dfa.create_cache(), dfa, goes_on: HashMap::new() })
+        (!has_assertions).then(|| Automaton {
+            cache: dfa.create_cache(),
+            dfa,
+            goes_on: HashMap::new(),
+        })
     }
 
     pub fn start(&mut self) -> Option<State> {

@@ -63,7 +63,9 @@ impl Prover<'_> {
     /// The bytes that could make a token longer in one of `states`.
     fn extensions(&mut self, states: &[State]) -> Vec<u8> {
         let automaton = &mut self.automaton;
-        (0..=u8::MAX).filter(|&byte| states.iter().any(|&it| automaton.may_take(it, byte))).collect()
+        (0..=u8::MAX)
+            .filter(|&byte| states.iter().any(|&it| automaton.may_take(it, byte)))
+            .collect()
     }
 
     /// Whether skipping the bytes of `blanks` one by one is what logos does to them.
@@ -150,7 +152,9 @@ impl FastPath {
             }
             let extensions = prover.extensions(&states);
             let class = classes.iter().position(|it| *it == extensions).unwrap_or(classes.len());
-            let Some(bit) = 2u16.checked_shl(class as u32).filter(|&bit| bit != 0) else { continue };
+            let Some(bit) = 2u16.checked_shl(class as u32).filter(|&bit| bit != 0) else {
+                continue;
+            };
             extensions.iter().for_each(|&byte| tables.extends[usize::from(byte)] |= bit);
             if class == classes.len() {
                 classes.push(extensions);

@@ -27,7 +27,10 @@ pub enum Spelling {
     Literal(String),
     Regex(String),
     /// A word that is lexed as a `NAME` first.
-    Keyword { word: String, soft: bool },
+    Keyword {
+        word: String,
+        soft: bool,
+    },
     External,
 }
 

@@ -102,7 +102,8 @@ fn descent(alt: &Alt) -> Option<(Level, RuleId)> {
     let [Expr::Rule(next)] = alt.steps[..] else { return None };
     let (tail, end) = match &alt.end {
         End::Choice(choice) => {
-            let (last, tail) = choice.alts.split_last().filter(|(last, _)| last.steps.is_empty())?;
+            let (last, tail) =
+                choice.alts.split_last().filter(|(last, _)| last.steps.is_empty())?;
             (Choice { alts: tail.to_vec() }, &last.end)
         }
         end => (Choice::default(), end),

@@ -1,0 +1,1 @@
+//! The values that nodes stand for.

@@ -1,0 +1,1 @@
+//! What `optimize` does to a tree.

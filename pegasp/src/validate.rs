@@ -1,0 +1,1 @@
+//! Whether a hand-built tree is well formed.

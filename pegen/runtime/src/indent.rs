@@ -1,0 +1,1 @@
+//! INDENT and DEDENT tokens.

@@ -1,0 +1,1 @@
+//! A record of the rules that a parse tried.
