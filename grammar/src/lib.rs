@@ -2,3 +2,7 @@
 
 /// The text of `python.asdl`.
 pub const SCHEMA: &str = include_str!("../python.asdl");
+
+mod dialect;
+
+pub use dialect::dialect;

@@ -1,10 +1,16 @@
 //! A PEG parser generator for Rust.
 
 mod backend;
+mod build;
+mod check;
 mod diagnostic;
+mod entry;
 mod read;
 pub mod syntax;
 
+pub use asdl;
 pub use backend::{Generated, Options, Pass, generate, generate_tokens};
+pub use build::{Build, Module, build};
+pub use check::{Checked, check};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use read::{Imports, read};

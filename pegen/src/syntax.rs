@@ -1,6 +1,7 @@
 //! A grammar as it is written, with its imports merged in.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, fs};
 
 /// The tokens that every grammar has without declaring them.
 pub const BUILT_IN_TOKENS: [&str; 3] = ["ENDMARKER", "ERRORTOKEN", "SOFT_KEYWORD"];
@@ -33,6 +34,26 @@ pub struct SourceFile {
     pub name: String,
     /// The text, without a BOM and with LF line endings.
     pub text: String,
+}
+
+impl SourceFile {
+    /// Reads a file as it is.
+    ///
+    /// # Errors
+    ///
+    /// Why it cannot be read, in words.
+    pub fn read(path: &Path) -> Result<SourceFile, String> {
+        let name = path.display().to_string();
+        match fs::read(path).map(String::from_utf8) {
+            Ok(Ok(text)) => Ok(SourceFile { name, text }),
+            Ok(Err(error)) => {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let line = valid.split(|&byte| byte == b'\n').count();
+                Err(format!("{name}:{line}: this is not UTF-8; save the file in that encoding"))
+            }
+            Err(cause) => Err(format!("cannot read {name}: {cause}")),
+        }
+    }
 }
 
 /// A range of bytes in one of the grammar's files.

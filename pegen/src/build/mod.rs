@@ -1,0 +1,203 @@
+//! What a build script calls.
+
+mod module;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::{env, fs, process};
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub use module::Module;
+
+use crate::syntax::{Grammar, SourceFile};
+use crate::{Checked, Diagnostic, Diagnostics, Imports, Options, Pass};
+
+/// Generates the lexer and the parser of `NAME.gram` into `$OUT_DIR/NAME.rs`, with the nodes of
+/// `NAME.asdl` if that lies beside it. [`Build`] has more settings.
+///
+/// ```no_run
+/// pegen::build("src/calc.gram");
+/// ```
+///
+/// Any mistake is printed, and ends the build script.
+pub fn build(grammar: impl AsRef<Path>) {
+    Build::new(grammar).write_all();
+}
+
+/// The settings of a build script.
+///
+/// Its methods print any mistake and end the script. They tell cargo which files were read, and
+/// leave out the passes that the variable `PEGEN_DISABLE` names.
+#[derive(Clone, Debug)]
+#[must_use = "nothing is generated until a `write_` method is called"]
+pub struct Build {
+    grammar: SourceFile,
+    imports: Imports,
+    schema: Option<PathBuf>,
+    schema_config: asdl::Config,
+    options: Options,
+}
+
+impl Build {
+    /// For the grammar in a file. Its schema is the `.asdl` file of the same name, if there is one.
+    pub fn new(grammar: impl AsRef<Path>) -> Build {
+        let path = grammar.as_ref();
+        let schema = Some(path.with_extension("asdl")).filter(|schema| schema.is_file());
+        Build { schema, ..Build::from_file(read_file(path)) }
+    }
+
+    /// For a grammar that is held in memory, by `include_str!` for instance. Messages show `name`.
+    pub fn embedded(name: &str, text: &str) -> Build {
+        Build::from_file(SourceFile { name: name.to_owned(), text: text.to_owned() })
+    }
+
+    fn from_file(grammar: SourceFile) -> Build {
+        println!("cargo::rerun-if-env-changed=PEGEN_DISABLE");
+        let disabled = Pass::parse_list(&env::var("PEGEN_DISABLE").unwrap_or_default())
+            .unwrap_or_else(|cause| fail(format_args!("error: PEGEN_DISABLE: {cause}")));
+        Build {
+            grammar,
+            imports: Imports::default(),
+            schema: None,
+            schema_config: asdl::Config::default(),
+            options: Options { disabled, ..Options::default() },
+        }
+    }
+
+    /// If there is a `dialect`, builds that grammar instead. It can `@import` this one by its name.
+    pub fn extended_by(mut self, dialect: Option<PathBuf>) -> Build {
+        if let Some(path) = dialect {
+            self.imports.embedded.push(std::mem::replace(&mut self.grammar, read_file(&path)));
+        }
+        self
+    }
+
+    /// Lets `@import` look in a folder.
+    pub fn import_folder(mut self, folder: impl Into<PathBuf>) -> Build {
+        self.imports.folders.push(folder.into());
+        self
+    }
+
+    /// Takes the nodes from this schema.
+    pub fn schema(self, path: impl Into<PathBuf>) -> Build {
+        Build { schema: Some(path.into()), ..self }
+    }
+
+    /// Sets what the schema's notation cannot say, such as the Rust type of `constant`.
+    pub fn schema_config(self, schema_config: asdl::Config) -> Build {
+        Build { schema_config, ..self }
+    }
+
+    /// Whether the parser records which alternatives have matched, in a module `coverage`.
+    pub fn coverage(mut self, on: bool) -> Build {
+        self.options.coverage = on;
+        self
+    }
+
+    /// Whether the parser reports the rules that it tries to `pegasp_runtime::trace`.
+    pub fn trace(self, _on: bool) -> Build {
+        self
+    }
+
+    /// Writes nodes, lexer, parser and `parse` to `$OUT_DIR/NAME.rs`, for a grammar `NAME.gram`.
+    pub fn write_all(&self) {
+        let (checked, schema) = match (self.check(), self.read_schema()) {
+            (Ok(checked), Ok(schema)) => (checked, schema),
+            (Err(grammar), Err(schema)) => fail(format_args!("{grammar}\n\n{schema}")),
+            (Err(grammar), _) => fail(grammar),
+            (_, Err(schema)) => fail(schema),
+        };
+        warn(&checked.warnings);
+        let module = Module::new(&checked.grammar, schema.as_ref(), &self.options)
+            .unwrap_or_else(|errors| fail(errors));
+        let actions = write_actions(&checked.grammar, &module.actions);
+        let name = Path::new(&self.grammar.name).file_stem().unwrap_or_default();
+        write(&format!("{}.rs", name.display()), module.with_actions(&actions));
+    }
+
+    /// Writes `TokenKind`, `Token` and the lexer to `$OUT_DIR/tokens.rs`, for a crate of their own.
+    pub fn write_tokens(&self) {
+        let Checked { grammar, .. } = self.check().unwrap_or_else(|errors| fail(errors));
+        write("tokens.rs", or_fail(&grammar, crate::generate_tokens(&grammar, &self.options)));
+    }
+
+    /// Writes the parser to `$OUT_DIR/parser.rs`. It expects `TokenKind` and `Token` in scope.
+    pub fn write_parser(&self) {
+        let Checked { grammar, warnings } = self.check().unwrap_or_else(|errors| fail(errors));
+        warn(&warnings);
+        let generated = or_fail(&grammar, crate::generate(&grammar, &self.options));
+        let actions = write_actions(&grammar, &generated.actions);
+        write("parser.rs", format_args!("{actions}\n{}", generated.parser));
+    }
+
+    fn check(&self) -> Result<Checked, Diagnostics> {
+        let checked = crate::check(&self.grammar.name, &self.grammar.text, &self.imports)?;
+        let is_embedded = |name| self.imports.embedded.iter().any(|file| file.name == name);
+        for file in checked.grammar.files.iter().skip(1).filter(|file| !is_embedded(&*file.name)) {
+            watch(&file.name);
+        }
+        Ok(checked)
+    }
+
+    fn read_schema(&self) -> Result<Option<asdl::Schema>, asdl::Mistakes> {
+        let Some(path) = &self.schema else { return Ok(None) };
+        let SourceFile { name, text } = read_file(path);
+        let mut load = |importer: &str, path: &str| {
+            asdl::load_from_disk(importer, path).inspect(|file| watch(&file.name))
+        };
+        asdl::read(asdl::SourceFile { name, text }, &self.schema_config, &mut load).map(Some)
+    }
+}
+
+fn fail(message: impl Display) -> ! {
+    eprintln!("{message}");
+    process::exit(1)
+}
+
+fn or_fail<T>(grammar: &Grammar, result: Result<T, Vec<Diagnostic>>) -> T {
+    result.unwrap_or_else(|errors| fail(Diagnostics::new(&grammar.files, errors)))
+}
+
+fn warn(warnings: &Diagnostics) {
+    for line in warnings.to_string().lines() {
+        println!("cargo::warning={}", line.strip_prefix("warning: ").unwrap_or(line));
+    }
+}
+
+fn watch(path: &str) {
+    println!("cargo::rerun-if-changed={path}");
+}
+
+fn read_file(path: &Path) -> SourceFile {
+    let file = SourceFile::read(path).unwrap_or_else(|cause| fail(format_args!("error: {cause}")));
+    watch(&file.name);
+    file
+}
+
+/// Writes each grammar file's actions under that file's name, which rustc's errors then show, and
+/// gives the code that includes them.
+fn write_actions(grammar: &Grammar, actions: &[String]) -> TokenStream {
+    let mut names = Vec::new();
+    for (file, code) in grammar.files.iter().zip(actions) {
+        let stem = Path::new(&file.name).file_name().unwrap_or_default().display().to_string();
+        let mut name = format!("{stem}.rs");
+        while names.contains(&name) {
+            name.insert_str(0, "imported-");
+        }
+        write(&name, code);
+        names.push(name);
+    }
+    quote!(#(include!(#names);)*)
+}
+
+fn write(name: &str, code: impl Display) {
+    let Some(folder) = env::var_os("OUT_DIR") else {
+        fail("error: OUT_DIR is not set: `pegen::build` belongs in a build script")
+    };
+    let path = Path::new(&folder).join(name);
+    if let Err(cause) = fs::write(&path, code.to_string()) {
+        fail(format_args!("error: cannot write {}: {cause}", path.display()));
+    }
+}
