@@ -1,0 +1,5 @@
+//! What `symtable` and `compile()` give.
+
+use crate::Kind;
+
+pub const KINDS: &[Kind] = &[];

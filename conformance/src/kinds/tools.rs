@@ -1,0 +1,5 @@
+//! What `ast.unparse`, `tokenize` and the optimiser give.
+
+use crate::Kind;
+
+pub const KINDS: &[Kind] = &[];
