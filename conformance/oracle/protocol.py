@@ -4,6 +4,10 @@ import ast
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+T = TypeVar("T")
+Level = Literal[-1, 0, 1, 2]
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,7 @@ class Case:
     type_comments: bool
     feature_version: int | None
 
-    def parse(self, optimize: int = -1) -> ast.AST:
+    def parse(self, optimize: Level = -1) -> ast.AST:
         return ast.parse(
             self.source,
             mode=self.mode,
@@ -25,7 +29,7 @@ class Case:
             optimize=optimize,
         )
 
-    def tree(self, optimize: int = -1) -> ast.AST | None:
+    def tree(self, optimize: Level = -1) -> ast.AST | None:
         """The tree, if the source is valid."""
         try:
             return self.parse(optimize)
@@ -33,7 +37,7 @@ class Case:
             return None
 
 
-def outcome[T](work: Callable[[], T]) -> tuple[T | None, str]:
+def outcome(work: Callable[[], T]) -> tuple[T | None, str]:
     """What `work` returns, and its error and warnings as `describe` in src/answer.rs has them."""
     result, text = None, ""
     with warnings.catch_warnings(record=True, action="always") as caught:
