@@ -11,7 +11,7 @@
 //! };
 //! let schema = asdl::read(file, &asdl::Config::default(), &mut asdl::load_from_disk)?;
 //! assert_eq!(schema.types[0].rust_name, "Expr");
-//! assert!(asdl::emit(&schema).to_string().contains("pub enum Expr"));
+//! assert!(asdl::emit(&schema).to_string().contains("fn visit_sum"));
 //! # Ok::<(), asdl::Mistakes>(())
 //! ```
 

@@ -193,6 +193,7 @@ impl Resolver<'_> {
             type_name: ty.text.clone(),
             ty: found?,
             shape: *shape,
+            seldom: self.config.seldom.contains(&name.text),
         })
     }
 

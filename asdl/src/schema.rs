@@ -6,11 +6,13 @@ use std::fmt;
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     /// The Rust type of the fields declared as `constant`, such as `crate::Value<'a>`.
-    /// It must implement `pegasp_runtime::tree::Constant`.
+    /// It must implement `pegasp_runtime::tree::ConstantValue`.
     pub constant: Option<String>,
     /// Constructors of plain enums that go without saying: dumps and the short constructors
     /// leave them out, and JSON may.
     pub implied: Vec<String>,
+    /// The names of optional fields and lists that the short constructors leave out.
+    pub seldom: Vec<String>,
 }
 
 /// A schema, with its imports merged in.
@@ -76,6 +78,8 @@ pub struct Field {
     pub ty: FieldType,
     /// How many it holds.
     pub shape: Shape,
+    /// See [`Config::seldom`].
+    pub seldom: bool,
 }
 
 /// What a field holds.

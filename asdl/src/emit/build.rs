@@ -26,7 +26,6 @@ pub(super) fn emit(schema: &Schema) -> TokenStream {
     quote! {
         /// Gives every `Builder` a constructor for each node, with all fields in the order of the
         /// schema. The node is stored in the builder's arena and gets the builder's span.
-        #[allow(non_snake_case, clippy::too_many_arguments, clippy::wrong_self_convention)]
         pub trait Build<'a>: ::pegasp_runtime::Builder<'a> { #(#constructors)* }
 
         impl<'a, B_: ::pegasp_runtime::Builder<'a>> Build<'a> for B_ {}

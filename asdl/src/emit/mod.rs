@@ -4,7 +4,11 @@
 //! type parameters end in `_`, which no name in a schema does.
 
 mod build;
+mod make;
 mod nodes;
+mod reflect;
+mod transformer;
+mod visitor;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -14,20 +18,57 @@ use crate::{Constructor, Field, FieldType, Form, Schema, Shape, Type};
 
 /// The Rust items for a schema, to be placed in a module of their own.
 pub fn emit(schema: &Schema) -> TokenStream {
-    let parts = [nodes::emit, build::emit];
-    parts.into_iter().map(|part| part(schema)).collect()
+    let parts =
+        [nodes::emit, build::emit, make::emit, visitor::emit, transformer::emit, reflect::emit];
+    let items = parse(parts.into_iter().map(|part| part(schema)).collect()).items;
+    // The names are the schema's, and a program seldom uses all that is generated.
+    quote!(#(#[allow(clippy::all, nonstandard_style, unused)] #items)*)
 }
 
 /// What [`emit`] gives, as readable text.
 pub fn emit_source(schema: &Schema) -> String {
-    prettyplease::unparse(&syn::parse2(emit(schema)).expect("a checked schema gives valid Rust"))
+    prettyplease::unparse(&parse(emit(schema)))
+}
+
+fn parse(items: TokenStream) -> syn::File {
+    syn::parse2(items).expect("a checked schema gives valid Rust")
+}
+
+fn tree() -> TokenStream {
+    quote!(::pegasp_runtime::tree)
 }
 
 impl Schema {
     /// Every constructor that becomes a struct, with its type.
     fn structs(&self) -> impl Iterator<Item = (&Type, &Constructor)> {
-        let types = self.types.iter().filter(|ty| ty.form != Form::Enum);
-        types.flat_map(|ty| ty.constructors.iter().map(move |constructor| (ty, constructor)))
+        self.kinds().filter(|(ty, _)| ty.form != Form::Enum)
+    }
+
+    /// Every constructor, with its type.
+    fn kinds(&self) -> impl Iterator<Item = (&Type, &Constructor)> {
+        self.types.iter().flat_map(|ty| ty.constructors.iter().map(move |it| (ty, it)))
+    }
+
+    /// Each variant of `AnyNode`: its type, its name, and its content `node` as one of that type.
+    fn any_variants(&self) -> impl Iterator<Item = (&Type, Ident, TokenStream)> {
+        let enums = self.types.iter().filter(|ty| ty.form == Form::Enum);
+        self.structs()
+            .map(|(ty, it)| (ty, ident(&it.rust_name), ty.wrap(it, quote!(node))))
+            .chain(enums.map(|ty| (ty, ident(&ty.rust_name), quote!(node))))
+    }
+
+    /// The fields that hold nodes, each with the type of its nodes.
+    fn children<'s>(&'s self, of: &'s Constructor) -> impl Iterator<Item = (&'s Field, &'s Type)> {
+        of.fields.iter().filter_map(|field| match field.ty {
+            FieldType::Node(index) => Some((field, &self.types[index])),
+            _ => None,
+        })
+    }
+
+    /// Makes sure of stack for `body`, which goes through the children, unless the node is a leaf.
+    fn guarded(&self, constructor: &Constructor, body: TokenStream) -> TokenStream {
+        let is_leaf = self.children(constructor).all(|(_, ty)| ty.form == Form::Enum);
+        if is_leaf { body } else { quote!(::pegasp_runtime::tree::descend(move || { #body })) }
     }
 
     /// `BinOp<'a>`, or `Pass` for a struct that borrows nothing.
@@ -68,7 +109,7 @@ impl Schema {
             FieldType::Bool => quote!(bool),
             FieldType::Constant => match &self.constant {
                 Some(path) => path.parse().expect("`read` has checked it"),
-                None => quote!(::core::convert::Infallible),
+                None => quote!(::pegasp_runtime::tree::NoConstant),
             },
             FieldType::Node(index) => self.handle_type(&self.types[index]),
         }

@@ -26,7 +26,6 @@ fn plain_enum(ty: &Type) -> TokenStream {
     quote! {
         #doc
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[allow(non_camel_case_types, clippy::enum_variant_names, clippy::upper_case_acronyms)]
         pub enum #name { #(#docs #variants,)* }
     }
 }
@@ -50,8 +49,7 @@ fn sum(schema: &Schema, ty: &Type) -> TokenStream {
     });
     quote! {
         #doc
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        #[allow(non_camel_case_types, clippy::enum_variant_names, clippy::upper_case_acronyms)]
+        #[derive(Clone, Copy)]
         pub enum #name<'a> { #(#docs #variants(&'a #structs),)* }
 
         const _: () = {
@@ -94,7 +92,6 @@ fn node_struct(schema: &Schema, ty: &Type, constructor: &Constructor) -> TokenSt
     });
     let spanned = ty.positioned.then(|| {
         quote! {
-            #[allow(clippy::extra_unused_lifetimes, clippy::needless_lifetimes)]
             impl<'a> ::pegasp_runtime::Spanned for #name {
                 #[inline]
                 fn span(&self) -> ::pegasp_runtime::Span { self.span }
@@ -103,9 +100,8 @@ fn node_struct(schema: &Schema, ty: &Type, constructor: &Constructor) -> TokenSt
     });
     quote! {
         #doc
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy)]
         #[repr(C)]
-        #[allow(non_camel_case_types, non_snake_case, clippy::upper_case_acronyms)]
         pub struct #name { #span #(#[doc = #docs] pub #names: #types,)* }
 
         #spanned

@@ -12,6 +12,7 @@
 //! ```
 
 mod escape;
+mod json;
 mod number;
 mod repr;
 mod text;

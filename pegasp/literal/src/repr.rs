@@ -98,7 +98,7 @@ fn quote_for(contains: impl Fn(u8) -> bool) -> u8 {
 
 fn write_text(out: &mut impl Write, text: Text) -> fmt::Result {
     let Some(text) = text.as_str() else {
-        let quote = quote_for(|quote| text.code_points().any(|code| code == quote.into()));
+        let quote = quote_for(|quote| text.code_points().any(|code| code == u32::from(quote)));
         return write_quoted(out, quote, text.code_points(), |c| is_literal(c, quote));
     };
     let quote = quote_for(|quote| text.as_bytes().contains(&quote));

@@ -7,6 +7,7 @@ mod lines;
 mod parser;
 mod span;
 pub mod trace;
+pub mod tree;
 
 pub use builder::{At, Builder};
 pub use lexer::{Lexer, Token, TokenKind, Tokens, lex, lex_without_fast_path};
