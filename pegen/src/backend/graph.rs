@@ -31,4 +31,20 @@ impl Graph {
         let groups = rules.clone().filter(|&a| reach[a][a]).map(|a| (a, group(a)));
         groups.filter(|(a, group): &(_, Vec<_>)| group[0] == *a).map(|(_, group)| group).collect()
     }
+
+    /// The first rule that is on all the cycles of a group, or else several that are between them.
+    pub fn leaders(&self, group: &[RuleId]) -> Vec<RuleId> {
+        let still_cyclic = |leaders: &[RuleId]| {
+            let blocked = |id| leaders.contains(&id) || !group.contains(&id);
+            group.iter().copied().find(|&id| self.is_on_cycle(id, blocked))
+        };
+        if let Some(&leader) = group.iter().find(|&&id| still_cyclic(&[id]).is_none()) {
+            return vec![leader];
+        }
+        let mut leaders = Vec::new();
+        while let Some(leader) = still_cyclic(&leaders) {
+            leaders.push(leader);
+        }
+        leaders
+    }
 }

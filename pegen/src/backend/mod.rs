@@ -2,12 +2,12 @@
 
 mod analysis;
 mod emit;
-mod graph;
+pub(crate) mod graph;
 mod ir;
-mod lexicon;
+pub(crate) mod lexicon;
 mod lower;
 mod passes;
-mod token_set;
+pub(crate) mod token_set;
 mod types;
 
 pub use passes::Pass;

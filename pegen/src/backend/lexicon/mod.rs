@@ -1,6 +1,6 @@
 //! The kinds of token of a grammar: those it declares, and the literals in its rules.
 
-mod automaton;
+pub mod automaton;
 mod fast_path;
 mod names;
 

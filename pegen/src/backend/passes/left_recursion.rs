@@ -29,7 +29,7 @@ pub fn resolve(rules: &mut [Rule], first: &FirstSets, make_loops: bool) {
             continue;
         }
         cycle.sort_by_key(|&id| rules[id].name.clone());
-        let leaders = leaders(&graph, &cycle);
+        let leaders = graph.leaders(&cycle);
         for id in cycle {
             rules[id].left_recursive = true;
             // A remembered result would hide from the others that a seed has grown.
@@ -37,22 +37,6 @@ pub fn resolve(rules: &mut [Rule], first: &FirstSets, make_loops: bool) {
             rules[id].memo = if leaders.contains(&id) { grow } else { Memo::None };
         }
     }
-}
-
-/// The first rule that is on all the cycles of a group, or else several that are between them.
-fn leaders(graph: &Graph, group: &[RuleId]) -> Vec<RuleId> {
-    let still_cyclic = |leaders: &[RuleId]| {
-        let blocked = |id| leaders.contains(&id) || !group.contains(&id);
-        group.iter().copied().find(|&id| graph.is_on_cycle(id, blocked))
-    };
-    if let Some(&leader) = group.iter().find(|&&id| still_cyclic(&[id]).is_none()) {
-        return vec![leader];
-    }
-    let mut leaders = Vec::new();
-    while let Some(leader) = still_cyclic(&leaders) {
-        leaders.push(leader);
-    }
-    leaders
 }
 
 /// The loop for a rule whose first alternatives, and no others, start by calling it.
