@@ -8,7 +8,7 @@ pub(crate) enum TokenKind {
     Name,
     /// Text in quotes. It may lack its closing quote.
     Quoted,
-    /// `+=`, or any other single character.
+    /// `+=`, `:=`, or any other single character.
     Symbol,
     End,
 }
@@ -63,7 +63,7 @@ fn first_token(text: &str) -> (TokenKind, usize) {
         Some(quote @ ('"' | '\'')) => {
             (TokenKind::Quoted, text[1..].find(quote).map_or(text.trim_end().len(), |at| at + 2))
         }
-        _ if text.starts_with("+=") || text.starts_with("//") => (TokenKind::Symbol, 2),
+        _ if ["+=", ":=", "//"].iter().any(|pair| text.starts_with(pair)) => (TokenKind::Symbol, 2),
         first => (TokenKind::Symbol, first.map_or(0, char::len_utf8)),
     }
 }

@@ -38,3 +38,7 @@ pub fn read(file: SourceFile, config: &Config, load: Loader) -> Result<Schema, M
     let schema = resolve::resolve(&document, config, &mut mistakes);
     mistakes.into_result(schema)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/schema.md")]
+struct Manual;

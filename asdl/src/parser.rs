@@ -1,7 +1,7 @@
 //! Reads the tokens of one file. After a mistake it goes on at the next constructor or type.
 
 use crate::lexer::{Token, TokenKind, tokenize};
-use crate::syntax::{ConstructorDef, Definition, Document, FieldDef, Name, Place};
+use crate::syntax::{Change, ConstructorDef, Definition, Document, FieldDef, Name, Place};
 use crate::{Mistakes, Shape};
 
 pub(crate) fn parse(text: &str, file: usize, mistakes: &mut Mistakes) -> Document {
@@ -78,7 +78,12 @@ impl<'p> Parser<'p> {
     fn definition(&mut self, definitions: &mut Vec<Definition>) -> Option<()> {
         let doc = self.peek(0).doc.clone();
         let name = self.take_name();
-        let extends = !self.eat("=") && self.eat("+=");
+        let change = match self.peek(0).text {
+            "+=" => Change::Extend,
+            ":=" => Change::Replace,
+            _ => Change::Define,
+        };
+        self.next += 1;
         let is_product = self.peek(0).text == "(";
         let mut constructors = Vec::new();
         if is_product {
@@ -98,7 +103,7 @@ impl<'p> Parser<'p> {
         let definition = definitions.push_mut(Definition {
             name,
             doc,
-            extends,
+            change,
             is_product,
             constructors,
             attributes: Vec::new(),
@@ -217,7 +222,7 @@ impl<'p> Parser<'p> {
     }
 
     fn at_definition(&self) -> bool {
-        self.peek(0).kind == TokenKind::Name && matches!(self.peek(1).text, "=" | "+=")
+        self.peek(0).kind == TokenKind::Name && matches!(self.peek(1).text, "=" | "+=" | ":=")
     }
 
     fn eat(&mut self, text: &str) -> bool {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use crate::names::{GENERATED, camel_case, snake_case};
-use crate::syntax::{ConstructorDef, Definition, Document, FieldDef, Name, Place};
+use crate::syntax::{Change, ConstructorDef, Definition, Document, FieldDef, Name, Place};
 use crate::{Config, Constructor, Field, FieldType, Form, Mistakes, Schema, Type};
 
 const BUILT_IN: [(&str, FieldType); 6] = [
@@ -51,13 +51,15 @@ struct Resolver<'r> {
 }
 
 impl Resolver<'_> {
-    /// One definition for each type, with the constructors that `+=` adds to it.
+    /// One definition for each type, after the changes that `+=` and `:=` make to it.
     fn merge(&mut self, definitions: &[Definition]) -> Vec<Definition> {
         let mut merged: Vec<Definition> = Vec::new();
-        for definition in definitions.iter().filter(|it| !it.extends) {
+        for definition in definitions.iter().filter(|it| it.change == Change::Define) {
             let Name { text, place } = &definition.name;
             if let Some(&first) = self.types.get(text) {
-                let fix = format!("rename one, or add constructors with `{text} += ...`");
+                let fix = format!(
+                    "rename one, or change the first with `{text} += ...` or `{text} := ...`"
+                );
                 self.mistakes
                     .add(*place, format!("the type `{text}` is defined twice"), fix)
                     .related(merged[first].name.place, "first defined here");
@@ -66,14 +68,20 @@ impl Resolver<'_> {
                 merged.push(definition.clone());
             }
         }
-        for extension in definitions.iter().filter(|it| it.extends) {
+        for extension in definitions.iter().filter(|it| it.change != Change::Define) {
             let Name { text, place } = &extension.name;
             let Some(base) = self.types.get(text).map(|&index| &mut merged[index]) else {
                 self.unknown_type(&extension.name, format!("define it with `{text} = ...`"));
                 continue;
             };
+            if extension.change == Change::Replace {
+                *base = extension.clone();
+                continue;
+            }
             if base.is_product || extension.is_product {
-                let fix = "`+=` adds constructors to a sum; define a new type for more fields";
+                let fix = format!(
+                    "`+=` adds constructors to a sum; restate the type with `{text} := ...`"
+                );
                 self.mistakes
                     .add(*place, format!("fields cannot be added to `{text}`"), fix)
                     .related(base.name.place, "defined here");
@@ -183,7 +191,7 @@ impl Resolver<'_> {
                 "define it, or use `identifier`, `string`, `int`, `float` or `bool`".to_owned(),
             ),
             Some(FieldType::Constant) if self.config.constant.is_none() => {
-                let fix = "name one in the build script, or use `string`, `int`, `float` or `bool`";
+                let fix = "set `Config::constant`, or use `string`, `int`, `float` or `bool`";
                 self.mistakes.add(ty.place, "`constant` stands for no Rust type", fix);
             }
             Some(_) => {}

@@ -31,12 +31,23 @@ pub(crate) struct Document {
     pub lacks_import: bool,
 }
 
-/// `name = A | B`, `name = (fields)` or `name += C`.
+/// What a definition does to its type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// `=`
+    Define,
+    /// `+=`
+    Extend,
+    /// `:=`
+    Replace,
+}
+
+/// `name = A | B` or `name = (fields)`, or the same with another [`Change`].
 #[derive(Clone)]
 pub(crate) struct Definition {
     pub name: Name,
     pub doc: String,
-    pub extends: bool,
+    pub change: Change,
     /// A product has one constructor, which has the name of the type.
     pub is_product: bool,
     pub constructors: Vec<ConstructorDef>,

@@ -83,7 +83,7 @@ fn reflect(schema: &Schema) -> TokenStream {
     let fields = schema.structs().filter(|it| !it.1.fields.is_empty()).map(|(ty, it)| {
         let (variant, names) = (any_variant(ty, it), it.field_names());
         let indexes = (0..names.len()).map(syn::Index::from);
-        quote!(#variant => match index { #(#indexes => node.#names.as_field(),)* _ => Field_::None },)
+        quote!(#variant => match index { #(#indexes => node.#names.to_field(),)* _ => Field_::None },)
     });
     let builds = schema.kinds().enumerate().map(|(index, (ty, it))| {
         let (variant, index) = (any_variant(ty, it), syn::Index::from(index));
@@ -232,12 +232,12 @@ fn constant_traits(schema: &Schema) -> TokenStream {
     )
 }
 
-fn field_value(name: &TokenStream, as_field: TokenStream, from_field: TokenStream) -> TokenStream {
+fn field_value(name: &TokenStream, to_field: TokenStream, from_field: TokenStream) -> TokenStream {
     let tree = tree();
     quote! {
         impl<'a> #tree::FieldValue<'a, AnyNode<'a>> for #name {
             #[inline]
-            fn as_field(&'a self) -> #tree::Field<'a, AnyNode<'a>> { #as_field }
+            fn to_field(&'a self) -> #tree::Field<'a, AnyNode<'a>> { #to_field }
             fn from_field(field: #tree::Field<'a, AnyNode<'a>>) -> ::core::option::Option<Self> {
                 #from_field
             }

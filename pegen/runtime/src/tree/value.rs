@@ -79,7 +79,7 @@ impl<'a, N: Reflect<'a>, T: FieldValue<'a, N>> Slice<'a, N> for &'a [T] {
     }
 
     fn item(&self, at: usize) -> Field<'a, N> {
-        self[at].as_field()
+        self[at].to_field()
     }
 }
 
@@ -110,7 +110,7 @@ impl<'a, N: Reflect<'a>> Parts<'_, 'a, N> {
 /// The Rust type of a field.
 pub trait FieldValue<'a, N: Reflect<'a>>: Copy + 'a {
     /// The value without its type.
-    fn as_field(&'a self) -> Field<'a, N>;
+    fn to_field(&'a self) -> Field<'a, N>;
 
     /// The value, if it has this type and is no list.
     fn from_field(field: Field<'a, N>) -> Option<Self>;
@@ -125,7 +125,7 @@ macro_rules! scalar_field_values {
     ($($scalar:ty => $variant:ident),*) => {$(
         impl<'a, N: Reflect<'a>> FieldValue<'a, N> for $scalar {
             #[inline]
-            fn as_field(&'a self) -> Field<'a, N> {
+            fn to_field(&'a self) -> Field<'a, N> {
                 Field::$variant(*self)
             }
 
@@ -140,8 +140,8 @@ scalar_field_values!(&'a str => Str, i32 => Int, f64 => Float, bool => Bool);
 
 impl<'a, N: Reflect<'a>, T: FieldValue<'a, N>> FieldValue<'a, N> for Option<T> {
     #[inline]
-    fn as_field(&'a self) -> Field<'a, N> {
-        self.as_ref().map_or(Field::None, T::as_field)
+    fn to_field(&'a self) -> Field<'a, N> {
+        self.as_ref().map_or(Field::None, T::to_field)
     }
 
     fn from_field(field: Field<'a, N>) -> Option<Self> {
@@ -151,7 +151,7 @@ impl<'a, N: Reflect<'a>, T: FieldValue<'a, N>> FieldValue<'a, N> for Option<T> {
 
 impl<'a, N: Reflect<'a>, T: FieldValue<'a, N>> FieldValue<'a, N> for &'a [T] {
     #[inline]
-    fn as_field(&'a self) -> Field<'a, N> {
+    fn to_field(&'a self) -> Field<'a, N> {
         Field::List(Items(self))
     }
 
