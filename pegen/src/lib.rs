@@ -4,7 +4,12 @@ mod backend;
 mod build;
 mod check;
 mod diagnostic;
+#[cfg(feature = "tools")]
+pub mod document;
 mod entry;
+#[cfg(feature = "tools")]
+pub mod interpret;
+mod model;
 mod read;
 pub mod syntax;
 

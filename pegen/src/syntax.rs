@@ -189,7 +189,39 @@ pub enum ItemKind {
     Cut,
 }
 
+/// What a piece of Rust in a grammar is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Items, after `@header`.
+    Header,
+    /// The type of a rule, of an item or of the state.
+    Type,
+    /// The inside of a block.
+    Action,
+}
+
 impl Grammar {
+    /// Every piece of Rust in the grammar.
+    pub fn code(&self) -> Vec<(&Text, Role)> {
+        let mut code = Vec::new();
+        for meta in &self.metas {
+            match &*meta.name.text {
+                "header" => code.push((&meta.value, Role::Header)),
+                "state" => code.push((&meta.value, Role::Type)),
+                _ => {}
+            }
+        }
+        for rule in &self.rules {
+            code.extend(rule.ty.iter().map(|ty| (ty, Role::Type)));
+            for alt in rule.choices().flatten() {
+                let types = alt.items.iter().flat_map(|named| &named.ty);
+                code.extend(types.filter(|ty| ty.text != "..").map(|ty| (ty, Role::Type)));
+                code.extend(alt.action.iter().map(|action| (action, Role::Action)));
+            }
+        }
+        code
+    }
+
     /// The words of all the metas called `name`.
     pub fn meta_words(&self, name: &str) -> Vec<Text> {
         let metas = self.metas.iter().filter(|meta| meta.name.text == name);

@@ -144,9 +144,8 @@ impl Build {
     fn read_schema(&self) -> Result<Option<asdl::Schema>, asdl::Mistakes> {
         let Some(path) = &self.schema else { return Ok(None) };
         let SourceFile { name, text } = read_file(path);
-        let mut load = |importer: &str, path: &str| {
-            asdl::load_from_disk(importer, path).inspect(|file| watch(&file.name))
-        };
+        let mut find = self.imports.schema_loader();
+        let mut load = |from: &str, path: &str| find(from, path).inspect(|file| watch(&file.name));
         asdl::read(asdl::SourceFile { name, text }, &self.schema_config, &mut load).map(Some)
     }
 }

@@ -3,9 +3,15 @@
 //! An error is reported only where it is certain. What could not be read or resolved is taken to
 //! match anything, so that one mistake does not show as several.
 
+mod backtracking;
+mod hidden;
 mod names;
+mod recursion;
 mod tokens;
+mod unused;
 
+use crate::backend::lexicon::Lexicon;
+use crate::model::Model;
 use crate::read::Reading;
 use crate::syntax::Grammar;
 use crate::{Diagnostics, Imports, Severity};
@@ -30,6 +36,19 @@ pub fn check(name: &str, text: &str, imports: &Imports) -> Result<Checked, Diagn
         let is_whole = found.is_empty();
         names::check(&grammar, is_whole, &mut found);
         tokens::check(&grammar, &mut found);
+        match Lexicon::new(&grammar) {
+            Err(errors) => found.extend(errors),
+            Ok(lexicon) => {
+                let model = Model::new(&grammar, lexicon);
+                recursion::check(&model, &mut found);
+                hidden::check(&model, &mut found);
+                backtracking::check(&model, &mut found);
+                // The text that could not be read may hold the uses.
+                if is_whole {
+                    unused::check(&model, &mut found);
+                }
+            }
+        }
     }
     let found = Diagnostics::new(&grammar.files, found);
     match found.count(Severity::Error) {

@@ -11,7 +11,7 @@ use crate::syntax::{
     Alt, BUILT_IN_TOKENS, Grammar, ItemKind, Pattern, Place, Text, TokenDef, is_token_name,
 };
 
-const METAS: [&str; 4] = ["header", "import", "start", "state"];
+pub const METAS: [&str; 4] = ["header", "import", "start", "state"];
 
 pub fn check(grammar: &Grammar, is_whole: bool, found: &mut Vec<Diagnostic>) {
     if grammar.rules.is_empty() && is_whole {
@@ -145,15 +145,10 @@ fn metas(grammar: &Grammar, found: &mut Vec<Diagnostic>) {
 
 /// Unpaired brackets would make rustc blame the code around an action. All else is left to it.
 fn rust(grammar: &Grammar, found: &mut Vec<Diagnostic>) {
-    let metas = grammar.metas.iter().filter(|meta| matches!(&*meta.name.text, "header" | "state"));
-    let mut pieces: Vec<&Text> = metas.map(|meta| &meta.value).collect();
-    for rule in &grammar.rules {
-        pieces.extend(&rule.ty);
-        for alt in rule.choices().flatten() {
-            pieces.extend(alt.items.iter().flat_map(|named| &named.ty).chain(&alt.action));
+    for (code, _) in grammar.code() {
+        if code.text.parse::<TokenStream>().is_ok() {
+            continue;
         }
-    }
-    for code in pieces.into_iter().filter(|code| code.text.parse::<TokenStream>().is_err()) {
         let help = "check that its brackets and quotes pair up; comments in it start with `//`";
         found.push(Diagnostic::error(code.place, "this is not Rust").help(help));
     }

@@ -104,11 +104,25 @@ impl Reading {
 }
 
 impl Imports {
-    fn find(&self, from: &Path, wanted: &str) -> io::Result<Option<SourceFile>> {
+    /// Finds the files that a schema imports, beside it or else in [`folders`](Imports::folders).
+    pub fn schema_loader(&self) -> impl FnMut(&str, &str) -> Result<asdl::SourceFile, String> {
+        |importer, wanted| {
+            let path =
+                self.find_file(Path::new(importer), wanted).ok_or("there is no such file")?;
+            let SourceFile { name, text } = SourceFile::read(&identity(path))?;
+            Ok(asdl::SourceFile { name, text })
+        }
+    }
+
+    fn find_file(&self, from: &Path, wanted: &str) -> Option<PathBuf> {
         let folders = from.parent().into_iter().chain(self.folders.iter().map(PathBuf::as_path));
         // A dialect may have the name of the grammar that it extends.
         let is_other = |path: &PathBuf| path.is_file() && identity(path) != identity(from);
-        let Some(path) = folders.map(|folder| folder.join(wanted)).find(is_other) else {
+        folders.map(|folder| folder.join(wanted)).find(is_other)
+    }
+
+    fn find(&self, from: &Path, wanted: &str) -> io::Result<Option<SourceFile>> {
+        let Some(path) = self.find_file(from, wanted) else {
             let mut embedded = self.embedded.iter();
             return Ok(embedded.find(|file| Path::new(&file.name).ends_with(wanted)).cloned());
         };

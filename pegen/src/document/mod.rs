@@ -1,0 +1,58 @@
+//! A grammar for people to read: railroad diagrams, or EBNF.
+
+mod ebnf;
+mod html;
+
+pub use ebnf::ebnf;
+pub use html::html;
+
+use crate::syntax::{Alt, Grammar, Item, ItemKind};
+
+/// The grammar of valid input alone: without the `invalid_` rules and what needs one.
+pub fn without_invalid_rules(grammar: &Grammar) -> Grammar {
+    let mut grammar = grammar.clone();
+    grammar.rules.retain(|rule| !rule.is_invalid());
+    grammar.rules.iter_mut().for_each(|rule| _ = prune_alts(&mut rule.alts));
+    grammar
+}
+
+/// What is left of an item once the `invalid_` rules fail.
+#[derive(PartialEq)]
+enum Left {
+    Something,
+    /// It always matches, and takes no token.
+    Nothing,
+    Failure,
+}
+
+fn prune_alts(alts: &mut Vec<Alt>) -> Left {
+    alts.retain_mut(|alt| {
+        let mut can_match = true;
+        alt.items.retain_mut(|named| {
+            let left = prune(&mut named.item);
+            can_match &= left != Left::Failure;
+            left == Left::Something
+        });
+        can_match
+    });
+    if alts.is_empty() { Left::Failure } else { Left::Something }
+}
+
+fn prune(item: &mut Item) -> Left {
+    match &mut item.kind {
+        ItemKind::Rule(name) if name.starts_with("invalid_") => Left::Failure,
+        ItemKind::Group(alts) => prune_alts(alts),
+        ItemKind::Optional(inner) | ItemKind::ZeroOrMore(inner) | ItemKind::NotAhead(inner) => {
+            if prune(inner) == Left::Failure {
+                Left::Nothing
+            } else {
+                Left::Something
+            }
+        }
+        ItemKind::OneOrMore(inner)
+        | ItemKind::Gather { element: inner, .. }
+        | ItemKind::Ahead(inner)
+        | ItemKind::Forced(inner) => prune(inner),
+        _ => Left::Something,
+    }
+}
