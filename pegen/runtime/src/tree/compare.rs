@@ -18,10 +18,10 @@ pub fn compare_with_positions<'a, 'l, T: Node<'a>>(
 ) -> bool {
     let (a_lines, b_lines) = (a_lines.into(), b_lines.into());
     let same_place = |a: Span, b: Span| {
-        let (a_position, b_position) = (a.position(a_lines), b.position(b_lines));
-        // With no lines for either, offsets are all there is to tell two places apart.
-        let offsets_only = a_lines.is_none() && b_lines.is_none() && a.is_in_source();
-        if offsets_only { a == b } else { a_position == b_position }
+        // Without its lines, a byte offset equals only itself.
+        let unknown =
+            a_lines.is_none() && a.is_in_source() || b_lines.is_none() && b.is_in_source();
+        if unknown { a == b } else { a.position(a_lines) == b.position(b_lines) }
     };
     nodes_equal(a.into_any(), b.into_any(), &same_place)
 }
