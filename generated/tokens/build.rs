@@ -1,0 +1,7 @@
+//! Generates the tokens from the grammar of Python, or from that of a dialect.
+
+fn main() {
+    pegen::Build::embedded("grammar/python.gram", pegasp_grammar::GRAMMAR)
+        .extended_by(pegasp_grammar::dialect())
+        .write_tokens();
+}

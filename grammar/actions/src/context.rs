@@ -1,0 +1,92 @@
+//! What the actions of one parse share.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use pegasp_nodes::Cmpop;
+use pegasp_runtime::{Span, State};
+use pegasp_tokens::Token;
+
+use crate::{Mistake, P, Place, between, error};
+
+/// The options of a parse, what the tokenizer has learnt, and what the actions have.
+#[derive(Debug, Default)]
+pub struct Context {
+    /// The minor version below which [`since`] refuses syntax.
+    pub feature_version: u8,
+    /// Whether any name has a character outside ASCII.
+    pub has_wide_names: bool,
+    /// The starts, in order, of the pieces of raw f-strings and t-strings that hold a backslash.
+    pub raw_pieces: Vec<u32>,
+    /// The line and the tag of each `# type: ignore` comment.
+    pub type_ignores: Vec<(i32, String)>,
+    /// The warnings so far. Backtracking can repeat one.
+    pub warnings: RefCell<Vec<Warning>>,
+    /// Whether `barry_as_FLUFL` has been imported.
+    pub is_barry: Cell<bool>,
+    /// By token, the number of brackets that are open after it. Only hints need it.
+    pub nesting: OnceCell<Vec<i32>>,
+}
+
+/// Something that is valid, but probably a mistake.
+#[derive(Clone, Debug)]
+pub struct Warning {
+    /// What it is about.
+    pub span: Span,
+    /// CPython's words.
+    pub message: String,
+    /// Whether it is about an escape, which older versions only call deprecated.
+    pub is_escape: bool,
+}
+
+impl State for Context {
+    type Error = Mistake;
+
+    const LISTS_EXPECTED: bool = false;
+
+    fn restart(&self) {
+        self.is_barry.set(false);
+    }
+}
+
+/// Records a warning.
+#[cold]
+pub fn warn(p: P, warning: Warning) {
+    if !p.is_stopped() {
+        p.state().warnings.borrow_mut().push(warning);
+    }
+}
+
+/// Refuses syntax that came with Python 3.`minor` if an older `feature_version` is asked for.
+#[inline]
+pub fn since(p: P, minor: u8, feature_is: &str) -> Option<()> {
+    if p.state().feature_version < minor { too_new(p, minor, feature_is) } else { Some(()) }
+}
+
+#[cold]
+fn too_new(p: P, minor: u8, feature_is: &str) -> Option<()> {
+    error(
+        p,
+        Place::Furthest,
+        format!("{feature_is} only supported in Python 3.{minor} and greater"),
+    )
+}
+
+/// `!=`, which `barry_as_FLUFL` forbids.
+#[inline]
+pub fn not_equal(p: P) -> Option<Cmpop> {
+    if p.state().is_barry.get() {
+        return error(p, Place::Furthest, "with Barry as BDFL, use '<>' instead of '!='");
+    }
+    Some(Cmpop::NotEq)
+}
+
+/// `<>`, which only `barry_as_FLUFL` allows.
+pub fn diamond(p: P, less: Token, greater: Token) -> Option<Cmpop> {
+    (p.state().is_barry.get() && less.span.end == greater.span.start).then_some(Cmpop::NotEq)
+}
+
+/// The hint for `<>`.
+pub fn misspelt_not_equal(p: P, less: Token, greater: Token) -> Option<()> {
+    (less.span.end == greater.span.start).then_some(())?;
+    error(p, between(less, greater), "invalid syntax.  Maybe you meant '!=' instead of '<>'?")
+}

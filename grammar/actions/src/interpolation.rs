@@ -1,0 +1,174 @@
+//! F-strings and t-strings.
+
+use pegasp_literal::Value;
+use pegasp_nodes::{Build, Expr, FormattedValue};
+use pegasp_runtime::{Builder, Span, Spanned};
+use pegasp_tokens::{Token, TokenKind};
+
+use crate::literals::{Parts, checked, fold, merge, text_of};
+use crate::{P, Place, between, error, id};
+
+/// A part of an f-string, of a t-string or of a format spec.
+#[derive(Clone, Copy)]
+pub enum Piece<'a> {
+    /// Text that is not decoded yet: CPython reports a bad escape at the closing quote.
+    Text(Span),
+    /// `{value=!r:spec}`
+    Field {
+        /// The field as an f-string has it.
+        node: &'a FormattedValue<'a>,
+        /// The offset of the token after the value.
+        value_end: u32,
+        /// The offset of the token after `=`, if there is one.
+        echo_end: Option<std::num::NonZeroU32>,
+    },
+}
+
+/// `!r`
+pub fn conversion(p: P, bang: Token, letter: Token) -> Option<(Token, Token)> {
+    if bang.span.end != letter.span.start {
+        let message = "conversion type must come right after the exclamation mark";
+        return field_error(p, between(bang, letter), message);
+    }
+    match id(p, letter) {
+        "s" | "r" | "a" => Some((bang, letter)),
+        other => {
+            let message =
+                format!("invalid conversion character '{other}': expected 's', 'r', or 'a'");
+            field_error(p, letter, &message)
+        }
+    }
+}
+
+/// `{value=!r:spec}`
+#[inline]
+pub fn field<'a>(
+    p: P<'_, 'a>,
+    value: Expr<'a>,
+    echo: Option<Token>,
+    conversion: Option<(Token, Token)>,
+    spec: Option<Expr<'a>>,
+    closer: Token,
+) -> Option<Piece<'a>> {
+    let letter = match conversion {
+        Some((_, letter)) => i32::from(*id(p, letter).as_bytes().first()?),
+        None if echo.is_some() && spec.is_none() => i32::from(b'r'),
+        None => -1,
+    };
+    let after_echo = conversion.map(|it| it.0.span).or(spec.map(|it| it.span()));
+    let after_echo = after_echo.unwrap_or(closer.span).start;
+    let node = FormattedValue { span: p.span(), value, conversion: letter, format_spec: spec };
+    Some(Piece::Field {
+        node: p.arena().alloc(node),
+        value_end: echo.map_or(after_echo, |echo| echo.span.start),
+        echo_end: echo.and_then(|_| after_echo.try_into().ok()),
+    })
+}
+
+/// `f"..."`
+pub fn fstring<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
+    Some(p.JoinedStr(fold(p, &parts(p, pieces, false)?)))
+}
+
+/// `t"..."`
+pub fn tstring<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
+    Some(p.TemplateStr(fold(p, &parts(p, pieces, true)?)))
+}
+
+/// `:spec`. In CPython, one of several texts and no field is a bare constant.
+pub fn format_spec<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
+    let parts = parts(p, pieces, false)?;
+    if pieces.len() > 1 && pieces.iter().all(|piece| matches!(piece, Piece::Text(_))) {
+        let text = parts.first().and_then(|_| text_of(&merge(p, &parts))).unwrap_or_default();
+        return Some(p.Constant(Value::Str(text), None));
+    }
+    Some(p.JoinedStr(fold(p, &parts)))
+}
+
+fn parts<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>], is_template: bool) -> Option<Parts<'a>> {
+    let mut parts = Parts::new();
+    for piece in pieces {
+        match *piece {
+            Piece::Text(span) => {
+                let text = decode(p, span)?;
+                if !text.is_empty() {
+                    parts.push(p.at(span).Constant(Value::Str(text), None));
+                }
+            }
+            Piece::Field { node, value_end, echo_end } => {
+                let start = node.span.start + 1;
+                if let Some(end) = echo_end {
+                    let span = Span { start, end: end.get() };
+                    parts.push(p.at(span).Constant(without_comments(p, span), None));
+                }
+                parts.push(if is_template {
+                    let text = without_comments(p, Span { start, end: value_end });
+                    p.at(node.span).Interpolation(
+                        node.value,
+                        text,
+                        node.conversion,
+                        node.format_spec,
+                    )
+                } else {
+                    Expr::FormattedValue(node)
+                });
+            }
+        }
+    }
+    Some(parts)
+}
+
+/// A doubled brace ends the token that holds it.
+#[inline]
+fn decode<'a>(p: P<'_, 'a>, span: Span) -> Option<pegasp_literal::Text<'a>> {
+    let mut text = p.text(span);
+    if text.ends_with("{{") || text.ends_with("}}") {
+        text = &text[..text.len() - 1];
+    }
+    let is_raw = p.state().raw_pieces.binary_search(&span.start).is_ok();
+    checked(p, pegasp_literal::string(text, is_raw, p.arena()), span.start as usize)
+}
+
+/// The source of an expression. Like CPython, this does not know triple quotes.
+fn without_comments<'a>(p: P<'_, 'a>, span: Span) -> Value<'a> {
+    let source = p.text(span);
+    if memchr::memchr2(b'#', b'\r', source.as_bytes()).is_none() {
+        return source.into();
+    }
+    let source = source.replace("\r\n", "\n").replace('\r', "\n");
+    let (mut kept, mut open_quote) = (String::new(), None);
+    let mut characters = source.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '#' if open_quote.is_none() => {
+                kept.extend(characters.find(|&it| it == '\n'));
+                continue;
+            }
+            '"' | '\'' if open_quote.is_none() => open_quote = Some(character),
+            _ if open_quote == Some(character) => open_quote = None,
+            _ => {}
+        }
+        kept.push(character);
+        if character == '\\' {
+            kept.extend(characters.next());
+        }
+    }
+    Value::from(&*p.arena().alloc_str(&kept))
+}
+
+/// Raises an error whose message starts with the kind of string that the alternative is in.
+#[cold]
+pub fn field_error<T>(p: P, place: impl Into<Place>, message: &str) -> Option<T> {
+    let mut closed = 0;
+    let before = &p.tokens().kinds()[..p.first_token().index];
+    let opener = before.iter().rev().find(|kind| {
+        match kind {
+            TokenKind::FstringEnd | TokenKind::TstringEnd => closed += 1,
+            TokenKind::FstringStart | TokenKind::TstringStart => closed -= 1,
+            _ => {}
+        }
+        closed < 0
+    });
+    let letter = if opener == Some(&TokenKind::TstringStart) { 't' } else { 'f' };
+    error(p, place, format!("{letter}-string: {message}"))
+}
