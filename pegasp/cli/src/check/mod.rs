@@ -1,0 +1,144 @@
+//! `pegasp check`
+
+mod files;
+mod ordered;
+mod progress;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::{fmt, thread};
+
+use clap::Args;
+
+use crate::Status;
+use crate::input::{self, Reader};
+use crate::output::{Output, is_capable_terminal};
+use crate::report::{Format, Report};
+use progress::Progress;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Files, folders to search for .py and .pyi files, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Report only what `ast.parse` would
+    #[arg(long)]
+    parse_only: bool,
+
+    /// How to print errors and warnings
+    #[arg(long, value_name = "FORMAT", default_value = "full")]
+    output_format: Format,
+
+    /// How many files to check at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+/// More threads than this only cost memory.
+const MOST_JOBS: usize = 256;
+
+pub fn run(arguments: &Arguments, output: Output) -> Status {
+    let jobs = arguments.jobs.or_else(|| thread::available_parallelism().ok());
+    let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS);
+    // A counter would get in the way of someone who is typing the source.
+    let reads_stdin = arguments.paths.iter().any(|path| input::is_stdin(path));
+    let shows_progress = !reads_stdin && is_capable_terminal(&io::stderr());
+
+    let mut summary = Summary::default();
+    let written = Progress::during(shows_progress, |progress| {
+        let files = files::find(&arguments.paths, jobs);
+        progress.set_total(files.len());
+        let work = |reader: &mut Reader, file: &files::Found| {
+            let checked = match &file.trouble {
+                None => check(&file.path, reader, arguments, output),
+                Some(message) => Err(message.clone()),
+            };
+            progress.advance();
+            checked
+        };
+        ordered::for_each(&files, jobs, Reader::new, work, |checked| {
+            summary.add(&checked);
+            let written = match checked {
+                Ok(Checked { text, .. }) if text.is_empty() => Ok(()),
+                Ok(Checked { text, .. }) => {
+                    progress.aside(|| io::stdout().write_all(text.as_bytes()))
+                }
+                Err(message) => {
+                    progress.aside(|| output.trouble(message));
+                    Ok(())
+                }
+            };
+            written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        })
+    });
+
+    if let ControlFlow::Break(error) = written {
+        return summary.status().max(output.write_failed(&error));
+    }
+    output.note(&summary.to_string());
+    summary.status()
+}
+
+/// What came of one file.
+struct Checked {
+    text: String,
+    is_invalid: bool,
+    warnings: usize,
+}
+
+fn check(
+    path: &Path,
+    reader: &mut Reader,
+    arguments: &Arguments,
+    output: Output,
+) -> Result<Checked, String> {
+    let bytes = reader.read(path).map_err(|error| input::unreadable(path, &error))?;
+    let parsed = pegasp::parse(bytes);
+    let report = Report::of_parse(path, bytes, &parsed);
+    Ok(Checked {
+        text: report.render(arguments.output_format, output.stdout),
+        is_invalid: report.error.is_some(),
+        warnings: report.warnings.len(),
+    })
+}
+
+#[derive(Default)]
+struct Summary {
+    files: usize,
+    errors: usize,
+    warnings: usize,
+    unreadable: usize,
+}
+
+impl Summary {
+    fn add(&mut self, checked: &Result<Checked, String>) {
+        let Ok(checked) = checked else { return self.unreadable += 1 };
+        self.files += 1;
+        self.errors += usize::from(checked.is_invalid);
+        self.warnings += checked.warnings;
+    }
+
+    fn status(&self) -> Status {
+        match self {
+            Summary { unreadable: 1.., .. } => Status::Trouble,
+            Summary { errors: 1.., .. } => Status::Invalid,
+            _ => Status::Clean,
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+        write!(f, "Checked {}: {}", count(self.files, "file"), count(self.errors, "error"))?;
+        for (number, noun) in [(self.warnings, "warning"), (self.unreadable, "unreadable path")] {
+            if number > 0 {
+                write!(f, ", {}", count(number, noun))?;
+            }
+        }
+        writeln!(f, ".")
+    }
+}

@@ -1,0 +1,62 @@
+//! The `pegasp` command, as a function that other programs can offer too.
+
+mod check;
+mod dump;
+mod input;
+mod output;
+mod report;
+
+use std::ffi::OsString;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use output::Output;
+
+/// Parse Python exactly as CPython 3.15 does.
+#[derive(Parser)]
+#[command(name = "pegasp", version, infer_long_args = true, args_override_self = true)]
+#[command(after_help = "Exit status: 0 if all is well, 1 for a syntax error, \
+                        2 for bad usage or a file that cannot be read.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// When to colour the output
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a file's syntax tree, as `python -m ast` does
+    Dump(dump::Arguments),
+    /// Report the syntax errors in files and folders
+    Check(check::Arguments),
+}
+
+/// How a run ended. Of several outcomes, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean = 0,
+    /// Some source is not valid Python.
+    Invalid = 1,
+    /// The command could not do all that it was asked.
+    Trouble = 2,
+}
+
+/// Runs the command and gives its exit status. The first argument is the program's name.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let arguments = match Arguments::try_parse_from(args) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
+    let output = Output::new(arguments.color);
+    let status = match arguments.command {
+        Command::Dump(arguments) => dump::run(&arguments, output),
+        Command::Check(arguments) => check::run(&arguments, output),
+    };
+    status as u8
+}

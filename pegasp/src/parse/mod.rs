@@ -1,0 +1,110 @@
+//! From source to a tree, or to the error that CPython would raise.
+
+mod failure;
+mod future;
+mod options;
+mod places;
+
+use std::borrow::Cow;
+
+pub use options::{Mode, Options};
+use pegasp_nodes::Mod;
+use pegasp_runtime::{Arena, Input};
+
+use crate::tokenizer::{Settings, Tokenized, tokenize};
+use crate::tree::{Parsed, Storage};
+use crate::{Finding, Source, SyntaxError, Tree};
+use places::Places;
+
+/// About the most bytes of nodes that a token brings in ordinary code.
+const BYTES_PER_TOKEN: usize = 34;
+
+/// Parses a module, as `ast.parse` does. The source is text, or the bytes of a file.
+///
+/// ```
+/// use pegasp::ast::{Mod, Stmt};
+///
+/// let tree = pegasp::parse("import os")?;
+/// let Mod::Module(module) = tree.root() else { unreachable!() };
+/// assert!(matches!(module.body, [Stmt::Import(import)] if import.names[0].name == "os"));
+///
+/// let error = pegasp::parse("print 'hello'").unwrap_err();
+/// assert_eq!(error.msg, "Missing parentheses in call to 'print'. Did you mean print(...)?");
+/// # Ok::<(), pegasp::SyntaxError>(())
+/// ```
+///
+/// # Errors
+///
+/// The error that CPython raises.
+#[inline]
+pub fn parse<'s>(source: impl Into<Source<'s>>) -> Result<Tree, SyntaxError> {
+    parse_source(source.into(), &Options::default())
+}
+
+/// The same as [`parse`], with options.
+///
+/// # Errors
+///
+/// The error that CPython raises.
+#[inline]
+pub fn parse_with<'s>(
+    source: impl Into<Source<'s>>,
+    options: &Options,
+) -> Result<Tree, SyntaxError> {
+    parse_source(source.into(), options)
+}
+
+fn parse_source(source: Source, options: &Options) -> Result<Tree, SyntaxError> {
+    let text = source.decode_for_mode(options.mode == Mode::Exec)?;
+    let settings =
+        Settings { mode: options.mode, type_comments: options.type_comments, lax: false };
+    let mut tokenized = tokenize(&text, settings);
+    tokenized.context.feature_version = options.feature_version.unwrap_or(u8::MAX);
+
+    // Borrowed text is copied into the arena, which saves an allocation.
+    let (owned, borrowed) = match text {
+        Cow::Owned(text) => (text, ""),
+        Cow::Borrowed(text) => (String::new(), text),
+    };
+    let capacity = borrowed.len() + BYTES_PER_TOKEN * (tokenized.tokens.kinds().len() + 4);
+    Tree::build(Storage { text: owned, arena: Arena::with_capacity(capacity) }, |storage| {
+        let arena = &storage.arena;
+        let source = if borrowed.is_empty() { &storage.text } else { &*arena.alloc_str(borrowed) };
+        let (root, warnings) = parse_tokens(source, &mut tokenized, arena, options)?;
+        let tokens = options.keep_tokens.then(|| Box::new(tokenized.tokens));
+        Ok(Parsed { root, source, warnings, tokens })
+    })
+}
+
+#[inline]
+fn parse_tokens<'a>(
+    source: &'a str,
+    tokenized: &mut Tokenized,
+    arena: &'a Arena,
+    options: &Options,
+) -> Result<(Mod<'a>, Vec<Finding>), SyntaxError> {
+    let input = Input { source, tokens: &tokenized.tokens, arena, state: &tokenized.context };
+    let result = match options.mode {
+        Mode::Exec => pegasp_parser::parse_file(input),
+        Mode::Eval => pegasp_parser::parse_eval(input),
+        Mode::Single => pegasp_parser::parse_interactive(input),
+        Mode::FuncType => pegasp_parser::parse_func_type(input),
+    };
+    let parsed = match result {
+        Ok(parsed) => parsed,
+        Err(failure) => return Err(failure::explain(source, tokenized, failure, options)),
+    };
+    if options.mode == Mode::Single {
+        failure::check_single(source, tokenized, parsed.furthest, options)?;
+    }
+    let unknown = future::unknown_feature(parsed.value);
+    if unknown.is_none() && tokenized.context.warnings.get_mut().is_empty() {
+        return Ok((parsed.value, Vec::new()));
+    }
+    let places = Places::new(source, options);
+    let warnings = places.warnings(tokenized.context.warnings.take());
+    match unknown {
+        Some((span, message)) => Err(SyntaxError::new(places.in_bytes(span, message), warnings)),
+        None => Ok((parsed.value, warnings)),
+    }
+}

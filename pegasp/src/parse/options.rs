@@ -1,0 +1,31 @@
+//! What a parse can be asked for.
+
+/// What the source is expected to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// A file. The root is a `Module`.
+    #[default]
+    Exec,
+    /// An expression. The root is an `Expression`.
+    Eval,
+    /// One input at the prompt. The root is an `Interactive`.
+    Single,
+    /// A signature as a type comment writes it. The root is a `FunctionType`.
+    FuncType,
+}
+
+/// The options of [`parse_with`](crate::parse_with). The defaults are those of `ast.parse`.
+///
+/// Later releases may add fields, so end a literal with `..Options::default()`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// What the source is expected to be.
+    pub mode: Mode,
+    /// Whether `# type:` comments become part of the tree. One in the wrong place is then an error.
+    pub type_comments: bool,
+    /// A minor version of Python 3, with the effect of `ast.parse`'s `feature_version`: some of the
+    /// syntax that came later is refused.
+    pub feature_version: Option<u8>,
+    /// Whether the tree keeps the tokens and the comments.
+    pub keep_tokens: bool,
+}

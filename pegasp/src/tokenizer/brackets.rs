@@ -1,0 +1,73 @@
+//! Matches brackets, after the fact: a parse that succeeds has matched them already.
+
+use pegasp_runtime::{LineIndex, Span, TokenKind};
+use pegasp_tokens::Token;
+
+use super::{Fault, Kind, Tokenized};
+
+/// The most brackets that can be open at once.
+pub(super) const MAX_OPEN: usize = 200;
+
+/// What is open where the tokens end.
+#[derive(Default)]
+pub(crate) struct Brackets {
+    /// The brackets, outermost first.
+    pub open: Vec<Span>,
+    /// The number of f-strings and t-strings.
+    pub strings: usize,
+}
+
+impl Tokenized {
+    /// Ends the tokens at the first bracket that is at fault, if one is.
+    #[cold]
+    pub fn check_brackets(&mut self, text: &str, lax: bool) -> Brackets {
+        let mut brackets = Brackets::default();
+        let fault =
+            self.tokens.iter().find_map(|token| Some((token, brackets.add(token, text, lax)?)));
+        if let Some((token, message)) = fault {
+            self.tokens.truncate(token.index);
+            self.tokens.push(Kind::Errortoken, Span { end: token.span.start, ..token.span });
+            self.fault = Some(Box::new(Fault::After(token.span.end as usize, message)));
+        }
+        brackets
+    }
+}
+
+impl Brackets {
+    /// Gives a message if the token is at fault.
+    #[inline]
+    fn add(&mut self, token: Token, text: &str, lax: bool) -> Option<String> {
+        match (token.kind, token.kind.nesting()) {
+            (Kind::FstringStart | Kind::TstringStart, _) => self.strings += 1,
+            (Kind::FstringEnd | Kind::TstringEnd, _) => self.strings -= 1,
+            (_, 0) => {}
+            (_, 1) if self.open.len() == MAX_OPEN => {
+                return Some("too many nested parentheses".into());
+            }
+            (_, 1) => self.open.push(token.span),
+            _ => {
+                let opener = self.open.pop();
+                return if lax { None } else { mismatch(opener, token.span, text) };
+            }
+        }
+        None
+    }
+}
+
+fn mismatch(opener: Option<Span>, closer: Span, text: &str) -> Option<String> {
+    let character = |span: Span| char::from(text.as_bytes()[span.start as usize]);
+    let closing = character(closer);
+    let Some(opener) = opener else { return Some(format!("unmatched '{closing}'")) };
+    let opening = character(opener);
+    if matches!((opening, closing), ('(', ')') | ('[', ']') | ('{', '}')) {
+        return None;
+    }
+    let place = LineIndex::new(text).location(opener.to(closer));
+    let on_line = match place.lineno == place.end_lineno {
+        true => String::new(),
+        false => format!(" on line {}", place.lineno),
+    };
+    Some(format!(
+        "closing parenthesis '{closing}' does not match opening parenthesis '{opening}'{on_line}"
+    ))
+}

@@ -1,0 +1,103 @@
+//! A parsed source, which owns its text and its nodes.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use pegasp_nodes::Mod;
+use pegasp_runtime::{Spanned, Tokens};
+use pegasp_tokens::TokenKind;
+use self_cell::{MutBorrow, self_cell};
+
+use crate::{Arena, Finding, LineIndex, Location, SyntaxError};
+
+/// What the nodes borrow from.
+pub(crate) struct Storage {
+    pub text: String,
+    pub arena: Arena,
+}
+
+pub(crate) struct Parsed<'a> {
+    pub root: Mod<'a>,
+    pub source: &'a str,
+    pub warnings: Vec<Finding>,
+    pub tokens: Option<Box<Tokens<TokenKind>>>,
+}
+
+struct Contents<'a> {
+    parsed: Parsed<'a>,
+    lines: OnceLock<LineIndex>,
+}
+
+// `MutBorrow` locks the arena away once the nodes are built, which makes the tree `Sync`.
+self_cell!(
+    struct Cell {
+        owner: MutBorrow<Storage>,
+        #[covariant]
+        dependent: Contents,
+    }
+);
+
+/// The result of a parse. It can be kept, returned, and shared between threads.
+///
+/// Dropping it frees all its nodes at once, without visiting them.
+pub struct Tree(Cell);
+
+const _: () = {
+    const fn is_portable<T: Send + Sync + 'static>() {}
+    is_portable::<Tree>();
+};
+
+impl Tree {
+    #[inline]
+    pub(crate) fn build(
+        storage: Storage,
+        parse: impl for<'a> FnOnce(&'a Storage) -> Result<Parsed<'a>, SyntaxError>,
+    ) -> Result<Tree, SyntaxError> {
+        Cell::try_new(MutBorrow::new(storage), |storage| {
+            Ok(Contents { parsed: parse(storage.borrow_mut())?, lines: OnceLock::new() })
+        })
+        .map(Tree)
+    }
+
+    fn parsed(&self) -> &Parsed<'_> {
+        &self.0.borrow_dependent().parsed
+    }
+
+    /// The node that holds all the others.
+    pub fn root(&self) -> Mod<'_> {
+        self.parsed().root
+    }
+
+    /// The text that spans refer to: decoded and without a BOM, but with its own line endings.
+    pub fn source(&self) -> &str {
+        self.parsed().source
+    }
+
+    /// Where the lines of the source start.
+    pub fn lines(&self) -> &LineIndex {
+        self.0.borrow_dependent().lines.get_or_init(|| LineIndex::new(self.source()))
+    }
+
+    /// The lines and columns of a node or a span, as CPython counts them. They are all 0 for a
+    /// node that was built by hand and has no place yet.
+    pub fn location(&self, place: impl Spanned) -> Location {
+        let nowhere = Location { lineno: 0, col_offset: 0, end_lineno: 0, end_col_offset: 0 };
+        place.span().position(self.lines()).location().unwrap_or(nowhere)
+    }
+
+    /// The warnings that `ast.parse` gives, in the order of the text.
+    pub fn warnings(&self) -> &[Finding] {
+        &self.parsed().warnings
+    }
+
+    /// The parser's tokens, if [`keep_tokens`](crate::Options::keep_tokens) asked for them.
+    pub(crate) fn kept_tokens(&self) -> Option<&Tokens<TokenKind>> {
+        self.parsed().tokens.as_deref()
+    }
+}
+
+impl fmt::Debug for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.root().fmt(f)
+    }
+}
