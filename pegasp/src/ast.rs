@@ -26,3 +26,7 @@ pub use pegasp_runtime::{At, Builder, Spanned};
 pub mod reflect {
     pub use pegasp_runtime::tree::{FieldInfo, Holds, Items, Kind, Part, Parts, Shape};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/trees.md")]
+struct Manual;
