@@ -17,11 +17,7 @@ pub(crate) struct Model<'g> {
     nullable: Vec<bool>,
     /// By rule, the tokens that it can start by consuming.
     first: Vec<TokenSet>,
-    /// The calls that are made before a token is consumed, but for those of `invalid_` rules.
-    pub left_calls: Graph,
-    /// The groups of rules that are left-recursive through each other.
-    pub left_cycles: Vec<Vec<usize>>,
-    /// By rule, its index in `left_cycles`.
+    /// By rule, the first of the rules that it is left-recursive with, if it is.
     pub left_cycle: Vec<Option<usize>>,
 }
 
@@ -103,8 +99,6 @@ impl<'g> Model<'g> {
             rules,
             nullable: Vec::new(),
             first: Vec::new(),
-            left_calls: Graph(Vec::new()),
-            left_cycles: Vec::new(),
             left_cycle: vec![None; count],
         };
         model.nullable = model.settle(false, |id, known| {
@@ -114,22 +108,25 @@ impl<'g> Model<'g> {
             let alts = model.rules[id].iter();
             alts.fold(TokenSet::NONE, |set, alt| set | model.first_by(&alt.steps, known))
         });
-        let left_calls = |alts: &Vec<Alt>| {
+        for cycle in model.left_calls(false).cycles() {
+            cycle.iter().for_each(|&id| model.left_cycle[id] = Some(cycle[0]));
+        }
+        model
+    }
+
+    /// By rule, the rules that it may call before it has consumed a token.
+    pub fn left_calls(&self, in_second_pass: bool) -> Graph {
+        let callees = |alts: &Vec<Alt>| {
             let mut calls = Vec::new();
             for alt in alts {
-                model.visit_starts(&alt.steps, true, &mut |step| match step.kind {
-                    Kind::Rule(id) if !model.is_invalid(id) => calls.push(id),
+                self.visit_starts(&alt.steps, true, &mut |step| match step.kind {
+                    Kind::Rule(id) if in_second_pass || !self.is_invalid(id) => calls.push(id),
                     _ => {}
                 });
             }
             calls
         };
-        model.left_calls = Graph(model.rules.iter().map(left_calls).collect());
-        model.left_cycles = model.left_calls.cycles();
-        for (index, cycle) in model.left_cycles.iter().enumerate() {
-            cycle.iter().for_each(|&id| model.left_cycle[id] = Some(index));
-        }
-        model
+        Graph(self.rules.iter().map(callees).collect())
     }
 
     /// A fact about each rule that follows from the same about the others: the least fixed point.

@@ -28,9 +28,12 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         return;
     }
     let calls = model.calls();
+    let cycles = model.left_cycle.iter().enumerate();
+    let shared: HashSet<_> =
+        cycles.filter_map(|(id, first)| first.filter(|&it| it != id)).collect();
     let is_remembered = |id: usize| {
         // Growing a seed through several rules takes a table anyway.
-        let grows = model.left_cycle[id].is_some_and(|cycle| model.left_cycles[cycle].len() > 1);
+        let grows = model.left_cycle[id].is_some_and(|first| shared.contains(&first));
         model.grammar.rules[id].memo || model.is_invalid(id) || grows
     };
     let mut remembered: Vec<_> = (0..model.rules.len()).map(is_remembered).collect();
@@ -107,11 +110,11 @@ impl<'m> Search<'_, 'm> {
                 }
                 let before = &sequence[..index];
                 self.model.visit_starts([step], true, &mut |call| match call.kind {
+                    // A left-recursive call gives the result so far, without parsing it again.
+                    Kind::Rule(rule)
+                        if index == 0 && self.model.share_left_cycle(self.rule, rule) => {}
                     Kind::Rule(rule) if self.members.contains(&rule) => {
-                        // A left-recursive call gives the result so far, without parsing it again.
-                        if index > 0 || !self.model.share_left_cycle(self.rule, rule) {
-                            calls.push(Call { before, rule, place: call.place });
-                        }
+                        calls.push(Call { before, rule, place: call.place });
                     }
                     _ => {}
                 });

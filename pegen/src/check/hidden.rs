@@ -93,11 +93,10 @@ impl<'m> Prover<'m> {
             return false;
         }
         // The last step is unfolded first, since any one way to match it will do.
-        if rest.is_empty() {
-            self.by_goal(step, rest, given) || self.by_given(goal, given)
-        } else {
-            self.by_given(goal, given) || self.by_goal(step, rest, given)
-        }
+        let is_last = rest.is_empty();
+        is_last && self.by_goal(step, rest, given)
+            || self.by_given(goal, given)
+            || !is_last && self.by_goal(step, rest, given)
     }
 
     /// Whether `step` matches the very tokens that `known` does.

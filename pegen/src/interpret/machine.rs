@@ -28,14 +28,16 @@ pub(super) struct Machine<'m, S: Semantics> {
     diagnosing: bool,
     /// Whether this is inside a `!`, which expects nothing.
     negated: bool,
-    /// The token at which `expected` is gathered.
+    /// In the second pass, the token at which `expected` is gathered.
     watched: Option<usize>,
     expected: TokenSet,
-    memo: HashMap<Key, (Option<S::Value>, usize)>,
+    memo: HashMap<Key, Remembered<S::Value>>,
 }
 
 /// A rule, a position, and whatever else the call depends on.
 type Key = (usize, usize, [bool; 2]);
+/// A result, and the position after it.
+type Remembered<V> = (Option<V>, usize);
 
 impl<'m, S: Semantics> Machine<'m, S> {
     pub fn run(
@@ -111,7 +113,8 @@ impl<'m, S: Semantics> Machine<'m, S> {
     }
 
     fn remembered(&mut self, id: usize) -> Outcome<S::Value> {
-        let (start, memo) = (self.pos, self.interpreter.memos[id]);
+        let (start, memo) =
+            (self.pos, self.interpreter.memos[usize::from(self.watched.is_some())][id]);
         let key = match memo {
             Memo::Optional if self.packrat => (id, start, [self.diagnosing, self.negated]),
             Memo::Optional | Memo::Never => return self.rule(id),
@@ -137,7 +140,7 @@ impl<'m, S: Semantics> Machine<'m, S> {
     }
 
     /// Runs a left-recursive rule on its own last result, for as long as that gets longer.
-    fn grow(&mut self, key: Key) -> Result<(Option<S::Value>, usize), Cause<Kind, Error>> {
+    fn grow(&mut self, key: Key) -> Result<Remembered<S::Value>, Cause<Kind, Error>> {
         let (id, start, _) = key;
         let (mut best, mut end) = (None, start);
         loop {

@@ -59,8 +59,8 @@ pub struct Interpreter<'g> {
     lexer: Lexer,
     /// By rule, its name, which a trace wants to keep.
     names: Vec<&'static str>,
-    /// By rule, how its results are remembered.
-    memos: Vec<Memo>,
+    /// By pass and by rule, how its results are remembered.
+    memos: [Vec<Memo>; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +74,21 @@ enum Memo {
     Grow {
         alone: bool,
     },
+}
+
+fn memos(model: &Model, in_second_pass: bool) -> Vec<Memo> {
+    let declared = |rule: &Rule| if rule.memo { Memo::Declared } else { Memo::Optional };
+    let mut memos: Vec<_> = model.grammar.rules.iter().map(declared).collect();
+    let calls = model.left_calls(in_second_pass);
+    for mut cycle in calls.cycles() {
+        cycle.sort_by_key(|&id| model.name(id));
+        let leaders = calls.leaders(&cycle);
+        let grow = Memo::Grow { alone: leaders.len() == 1 };
+        for id in cycle {
+            memos[id] = if leaders.contains(&id) { grow } else { Memo::Never };
+        }
+    }
+    memos
 }
 
 impl<'g> Interpreter<'g> {
@@ -98,16 +113,7 @@ impl<'g> Interpreter<'g> {
             let error = Diagnostic::error(Place::default(), "the token patterns are too large");
             fail(vec![error.help("make the regexes simpler")])
         })?;
-        let declared = |rule: &Rule| if rule.memo { Memo::Declared } else { Memo::Optional };
-        let mut memos: Vec<_> = grammar.rules.iter().map(declared).collect();
-        for mut cycle in model.left_cycles.clone() {
-            cycle.sort_by_key(|&id| model.name(id));
-            let leaders = model.left_calls.leaders(&cycle);
-            let grow = Memo::Grow { alone: leaders.len() == 1 };
-            for id in cycle {
-                memos[id] = if leaders.contains(&id) { grow } else { Memo::Never };
-            }
-        }
+        let memos = [false, true].map(|in_second_pass| memos(&model, in_second_pass));
         let names = grammar.rules.iter().map(|rule| &*rule.name.text.clone().leak()).collect();
         Ok(Interpreter { model, lexer, names, memos })
     }

@@ -1,0 +1,78 @@
+//! Generates the parsers of random grammars, and the lexers of several sets of tokens.
+//!
+//! `PEGEN_SEED` picks other grammars, and `PEGEN_GRAMMARS` says how many.
+
+#[path = "tests/properties/random_grammar.rs"]
+mod random_grammar;
+#[path = "tests/properties/token_sets.rs"]
+mod token_sets;
+
+use std::path::Path;
+use std::{env, fs};
+
+use fastrand::Rng;
+use pegen::syntax::Grammar;
+use pegen::{Imports, Options, Pass};
+
+fn main() {
+    let mut rng = Rng::with_seed(setting("PEGEN_SEED", 1));
+    let folder = env::var("OUT_DIR").unwrap();
+    let write = |name: &str, code: String| fs::write(Path::new(&folder).join(name), code).unwrap();
+    write("parsers.rs", parsers(&mut rng, setting("PEGEN_GRAMMARS", 40) as usize));
+    write("lexers.rs", lexers(&mut rng));
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    println!("cargo::rerun-if-env-changed={name}");
+    env::var(name).map_or(default, |value| value.parse().expect(name))
+}
+
+fn checked(text: &str) -> Option<Grammar> {
+    pegen::check("random.gram", text, &Imports::default()).ok().map(|checked| checked.grammar)
+}
+
+/// Each grammar gets a parser with all passes, and one without the next pass that matters to it.
+fn parsers(rng: &mut Rng, count: usize) -> String {
+    let mut choices: Vec<_> = Pass::ALL.map(|pass| vec![pass]).into();
+    choices.push(Pass::ALL.to_vec());
+    let mut uses = vec![0; choices.len()];
+    let (mut tokens, mut modules, mut cases) = (String::new(), String::new(), String::new());
+    let texts = std::iter::repeat_with(|| random_grammar::grammar(rng));
+    let grammars = texts.filter_map(|text| Some((checked(&text)?, text)));
+    for (index, (grammar, text)) in grammars.take(count).enumerate() {
+        let generate = |disabled: &[Pass]| {
+            let options = Options { disabled: disabled.to_vec(), ..Options::default() };
+            pegen::generate(&grammar, &options).unwrap_or_else(|errors| panic!("{text}{errors:?}"))
+        };
+        let tuned = generate(&[]);
+        let (actions, parser) = (tuned.actions.concat(), tuned.parser.to_string());
+        let mut order: Vec<_> = (0..choices.len()).collect();
+        order.sort_by_key(|&choice| uses[choice]);
+        let others = order.into_iter().map(|it| (it, generate(&choices[it]).parser.to_string()));
+        let (choice, other) = others.into_iter().find(|(_, other)| *other != parser).unwrap();
+        uses[choice] += 1;
+        for (name, code, disabled) in [("on", parser, &vec![]), ("off", other, &choices[choice])] {
+            let disabled: Vec<_> = disabled.iter().map(|pass| pass.name()).collect();
+            modules += &format!("mod {name}{index} {{ use super::*;\n{actions}{code} }}\n");
+            cases += &format!(
+                "Case {{ grammar: {text:?}, disabled: &{disabled:?}, parse: {name}{index}::parse_r0 }},\n"
+            );
+        }
+        // All the grammars have the same tokens.
+        tokens = tuned.tokens.to_string();
+    }
+    format!("{tokens}\n{modules}pub const CASES: &[Case] = &[{cases}];")
+}
+
+fn lexers(rng: &mut Rng) -> String {
+    let random = std::iter::repeat_with(|| token_sets::random(rng));
+    let sets = token_sets::WRITTEN.map(str::to_owned).into_iter();
+    let sets = sets.chain(random.filter(|text| checked(text).is_some()).take(8));
+    let (mut modules, mut cases) = (String::new(), String::new());
+    for (index, text) in sets.enumerate() {
+        let tokens = pegen::generate_tokens(&checked(&text).expect(&text), &Options::default());
+        modules += &format!("mod set{index} {{ {} }}\n", tokens.unwrap());
+        cases += &format!("Case::of::<set{index}::TokenKind>({text:?}),\n");
+    }
+    format!("{modules}pub const CASES: &[Case] = &[{cases}];")
+}

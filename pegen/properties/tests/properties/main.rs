@@ -1,0 +1,8 @@
+//! Seeded property tests of the generator. The build script makes the parsers and the lexers.
+
+mod checks;
+mod inputs;
+mod lexers;
+mod parsers;
+mod random_grammar;
+mod values;
