@@ -26,7 +26,7 @@ pub(super) struct Machine<'m, S: Semantics> {
     depth: usize,
     /// Whether `invalid_` rules run.
     diagnosing: bool,
-    /// Whether this is inside a `!`, which expects nothing.
+    /// Whether this is inside a `!` or an `invalid_` rule, which expect nothing.
     negated: bool,
     /// In the second pass, the token at which `expected` is gathered.
     watched: Option<usize>,
@@ -159,8 +159,10 @@ impl<'m, S: Semantics> Machine<'m, S> {
         let model = &self.interpreter.model;
         let (rule, diagnosing) = (&model.grammar.rules[id], self.diagnosing);
         self.diagnosing &= !rule.name.text.ends_with("_without_invalid");
+        let negated = self.negated;
+        self.negated |= rule.is_invalid();
         let outcome = self.choice(&model.rules[id], Some(rule));
-        self.diagnosing = diagnosing;
+        (self.diagnosing, self.negated) = (diagnosing, negated);
         outcome
     }
 
