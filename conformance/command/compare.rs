@@ -3,6 +3,7 @@
 use std::panic;
 use std::path::{Path, PathBuf};
 
+use anstream::println;
 use anyhow::{Result, ensure};
 use pegasp_conformance::mutants::mutants;
 use pegasp_conformance::{Agreement, Case, Kind, Settings, agreement, ask_each, difference, kinds};

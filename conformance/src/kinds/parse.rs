@@ -13,7 +13,9 @@ fn tree_or_error(case: &Case) -> String {
     match case.parse() {
         Ok(tree) => {
             let options = DumpOptions { include_attributes: true, ..DumpOptions::default() };
-            describe(None, tree.warnings()) + &tree.dump(&options) + "\n"
+            describe(None, tree.warnings())
+                + &pegasp::dump(tree.root(), &options, tree.lines())
+                + "\n"
         }
         Err(error) => describe(Some(&error), error.warnings()),
     }

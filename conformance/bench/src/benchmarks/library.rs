@@ -1,0 +1,36 @@
+//! The library's tools against CPython's, on the first corpus.
+
+use anyhow::Result;
+use pegasp::DumpOptions;
+use pegasp_bench::corpus::File;
+use pegasp_bench::race::{Contender, race, seconds};
+
+use crate::cpython;
+use crate::setting::Setting;
+use crate::table::{heading, ratio, row, speed};
+
+/// Gives the seconds that the tool takes on a valid source, without its preparations.
+type Tool = fn(&str) -> Result<f64>;
+
+/// Each has its like, under the same name, among the operations of `cpython.py`.
+const TOOLS: &[(&str, Tool)] = &[("dump", dump)];
+
+fn dump(source: &str) -> Result<f64> {
+    let tree = pegasp::parse(source)?;
+    Ok(seconds(|| pegasp::dump(tree.root(), &DumpOptions::default(), tree.lines())))
+}
+
+pub fn run(setting: &Setting) -> Result<()> {
+    let corpus = setting.first_corpus()?;
+    let title = format!("Tools on {}, MB/s of source", corpus.name);
+    heading(&title, &["Tool", "Pegasp / CPython", "Pegasp", "CPython"]);
+    for &(name, tool) in TOOLS {
+        let ours = Contender::self_timed(setting.rounds(), |batch: &&[File]| {
+            batch.iter().map(|file| tool(&file.text)).sum()
+        });
+        let times = race(&corpus.batches(), &mut [ours, cpython::contender(setting, name)?])?;
+        let [ours, theirs] = [times[0], times[1]].map(|time| speed(corpus.bytes(), time));
+        row(name, &[ratio(times[1] / times[0]), ours, theirs]);
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! The benchmarks. Each is a function of a `Setting` that prints a table, and is listed in `main`.
+
+pub mod build;
+pub mod command;
+pub mod library;
+pub mod linear;
+pub mod memory;
+pub mod parse;
+pub mod rejection;
+pub mod scaling;
+pub mod visitor;
