@@ -20,6 +20,7 @@ fn main() {
     let write = |name: &str, code: String| fs::write(Path::new(&folder).join(name), code).unwrap();
     write("parsers.rs", parsers(&mut rng, setting("PEGEN_GRAMMARS", 40) as usize));
     write("lexers.rs", lexers(&mut rng));
+    pegen::Build::new("tests/properties/traced.gram").trace(true).write_all();
 }
 
 fn setting(name: &str, default: u64) -> u64 {

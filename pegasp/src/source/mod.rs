@@ -71,6 +71,12 @@ impl<'s> Source<'s> {
         }
     }
 
+    /// The encoding of bytes, as Python's `tokenize` names it. Text has none.
+    pub fn encoding(&self) -> Option<&str> {
+        let Source::Bytes(bytes) = self else { return None };
+        Some(Cookie::find(bytes).map_or("utf-8", |cookie| cookie.name))
+    }
+
     #[inline]
     fn as_bytes(&self) -> &[u8] {
         match self {

@@ -25,11 +25,15 @@ pub struct Options {
     pub disabled: Vec<Pass>,
     /// Whether the parser records which alternatives have matched, in a module `coverage`.
     pub coverage: bool,
+    /// Whether the parser reports the rules that it tries to `pegasp_runtime::trace`.
+    pub trace: bool,
 }
 
 impl Options {
     fn runs(&self, pass: Pass) -> bool {
-        !self.disabled.contains(&pass)
+        // A trace shows the grammar's own rules and memo hits, which these two would hide.
+        let hides_steps = self.trace && matches!(pass, Pass::Ladder | Pass::LazyMemo);
+        !hides_steps && !self.disabled.contains(&pass)
     }
 }
 

@@ -97,7 +97,8 @@ impl Build {
     }
 
     /// Whether the parser reports the rules that it tries to `pegasp_runtime::trace`.
-    pub fn trace(self, _on: bool) -> Build {
+    pub fn trace(mut self, on: bool) -> Build {
+        self.options.trace = on;
         self
     }
 

@@ -5,4 +5,5 @@ mod inputs;
 mod lexers;
 mod parsers;
 mod random_grammar;
+mod traced;
 mod values;

@@ -23,6 +23,7 @@ struct Emitter<'e, 'l> {
     parser: &'e Parser,
     sets: &'e mut Sets<'l>,
     coverage: bool,
+    trace: bool,
     /// The number of labels and marks so far in this rule.
     names: usize,
 }
@@ -56,7 +57,14 @@ pub fn parser(
 ) -> TokenStream {
     let mut sets = Sets::new(lexicon);
     let [quick, thorough] = parsers.map(|parser| {
-        Emitter { parser, sets: &mut sets, coverage: options.coverage, names: 0 }.module(program)
+        Emitter {
+            parser,
+            sets: &mut sets,
+            coverage: options.coverage,
+            trace: options.trace,
+            names: 0,
+        }
+        .module(program)
     });
     let sets = sets.definitions();
     let state = rust_type(&program.state);
@@ -64,6 +72,10 @@ pub fn parser(
         let rule = &program.rules[id];
         let (name, ty) = (format_ident!("parse_{}", rule.name), rust_type(&rule.ty));
         let doc = format!(" Parses tokens by the rule `{}`.", rule.name);
+        let mut run = quote!(::pegasp_runtime::internal::run(input, rules::quick::#name, rules::thorough::#name));
+        if options.trace {
+            run = quote!(::pegasp_runtime::trace::report::parse(input.source, || #run));
+        }
         quote! {
             #[doc = #doc]
             #[inline]
@@ -74,7 +86,7 @@ pub fn parser(
                 ::pegasp_runtime::Parsed<#ty>,
                 ::pegasp_runtime::Failure<TokenKind, <#state as ::pegasp_runtime::State>::Error>,
             > {
-                ::pegasp_runtime::internal::run(input, rules::quick::#name, rules::thorough::#name)
+                #run
             }
         }
     });
@@ -195,11 +207,16 @@ impl Emitter<'_, '_> {
 
     /// Backtracks to a mark.
     fn rewind(&self, mark: &Ident) -> TokenStream {
-        if self.is_quick() {
-            quote!(self.cursor.rewind(#mark);)
-        } else {
-            quote!(self.cursor.reset(#mark);)
-        }
+        let method = if self.is_quick() { quote!(rewind) } else { quote!(reset) };
+        let report = self.report(quote! {
+            backtrack(self.cursor.pos.saturating_sub(#mark), self.cursor.action(#mark, false).first_token())
+        });
+        quote!(#report self.cursor.#method(#mark);)
+    }
+
+    /// Tells the trace, if there is one, what the parser does.
+    fn report(&self, call: TokenStream) -> Option<TokenStream> {
+        self.trace.then(|| quote!(::pegasp_runtime::trace::report::#call;))
     }
 
     /// Records, for coverage, that an alternative has matched.

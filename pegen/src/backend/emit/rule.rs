@@ -32,6 +32,14 @@ impl Emitter<'_, '_> {
             });
         }
         result = self.remembered(rule, result);
+        if self.trace {
+            let name = &rule.name;
+            let enter =
+                self.report(quote!(enter(#name, self.cursor.action(start, true).first_token())));
+            let span = quote!(::pegasp_runtime::Builder::span(&self.cursor.action(start, true)));
+            let leave = self.report(quote!(leave(result.is_some().then(|| #span))));
+            result = quote!({ #enter let result = #result; #leave result });
+        }
         let mut checks = TokenStream::new();
         if rule.is_diagnostic() && !self.is_quick() {
             checks.extend(quote!(if !self.cursor.diagnosing {
@@ -65,8 +73,10 @@ impl Emitter<'_, '_> {
     /// Wraps the code for a rule's result in its memo.
     fn remembered(&mut self, rule: &Rule, result: TokenStream) -> TokenStream {
         let memo = memo_field(rule);
+        let report = self.report(quote!(recall()));
         let recall = quote! {
             if let Some((result, end)) = self.#memo.get(start) {
+                #report
                 self.cursor.resume(end);
                 break 'memo result;
             }

@@ -14,13 +14,15 @@ const NEVER: u16 = 1;
 const MAX_STATES: usize = 256;
 const WORD: usize = 8;
 
+/// A slot of the table, the word in it and the word's kind.
+type Keyword = (usize, u64, usize);
+
 /// The runtime's `FastPath`, with kinds as indexes into the lexicon.
 pub struct FastPath {
     pub kinds: [usize; 256],
     pub classes: [u16; 256],
     pub extends: [u16; 256],
-    /// By slot, a word and its kind.
-    pub keywords: Vec<(usize, u64, usize)>,
+    pub keywords: Vec<Keyword>,
     pub multiplier: u64,
     pub longest_name: usize,
     pub skips_spaces: bool,
@@ -173,7 +175,7 @@ impl FastPath {
 }
 
 /// The keywords by slot, the multiplier that parts them, and the longest name that can be told.
-fn hash_keywords(lexicon: &Lexicon) -> Option<(Vec<(usize, u64, usize)>, u64, usize)> {
+fn hash_keywords(lexicon: &Lexicon) -> Option<(Vec<Keyword>, u64, usize)> {
     let mut words = Vec::new();
     let mut longest_name = usize::MAX;
     for (kind, token) in lexicon.kinds.iter().enumerate() {
