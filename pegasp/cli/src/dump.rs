@@ -1,23 +1,21 @@
 //! `pegasp dump`
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use pegasp::{DumpOptions, Options};
+use pegasp::DumpOptions;
 
 use crate::output::Output;
-use crate::{Status, input};
+use crate::{Status, parse};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The file to parse, or - for standard input
-    #[arg(default_value = "-")]
-    file: PathBuf,
+    #[command(flatten)]
+    source: parse::Source,
 
-    /// What kind of source it is
-    #[arg(short, long, default_value = "exec")]
-    mode: Mode,
+    /// How to print the tree
+    #[arg(long, default_value = "ast")]
+    format: Format,
 
     /// Show the lines and columns of nodes
     #[arg(short = 'a', long)]
@@ -34,54 +32,36 @@ pub struct Arguments {
     /// Show empty lists and `ctx=Load()`
     #[arg(long)]
     show_empty: bool,
-
-    /// Parse `# type:` comments, and refuse misplaced ones
-    #[arg(long, overrides_with = "no_type_comments")]
-    type_comments: bool,
-
-    /// Take `# type:` comments as ordinary ones (the default)
-    #[arg(long, overrides_with = "type_comments")]
-    no_type_comments: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-#[value(rename_all = "snake_case")]
-enum Mode {
-    Exec,
-    Single,
-    Eval,
-    FuncType,
-}
-
-impl Arguments {
-    fn parse_options(&self) -> Options {
-        let mode = match self.mode {
-            Mode::Exec => pegasp::Mode::Exec,
-            Mode::Single => pegasp::Mode::Single,
-            Mode::Eval => pegasp::Mode::Eval,
-            Mode::FuncType => pegasp::Mode::FuncType,
-        };
-        Options { mode, type_comments: self.type_comments, ..Options::default() }
-    }
-
-    fn dump_options(&self, color: bool) -> DumpOptions {
-        DumpOptions {
-            include_attributes: self.include_attributes,
-            indent: (!self.compact).then(|| " ".repeat(self.indent.max(0) as usize)),
-            show_empty: self.show_empty,
-            color,
-            ..DumpOptions::default()
-        }
-    }
+enum Format {
+    /// As `python -m ast` does
+    Ast,
+    /// One line of JSON, with every field and position
+    Json,
+    /// An outline, with a line for each node
+    Tree,
+    /// A graph for Graphviz
+    Dot,
 }
 
 pub fn run(arguments: &Arguments, output: Output) -> Status {
-    match input::parse(&arguments.file, &arguments.parse_options(), output) {
-        Ok(tree) => output.print(|out| {
-            let options = arguments.dump_options(output.stdout.colored);
-            pegasp::write_dump(&mut *out, tree.root(), &options, tree.lines())?;
-            out.write_all(b"\n")
-        }),
-        Err(status) => status,
-    }
+    let options = &DumpOptions {
+        include_attributes: arguments.include_attributes,
+        indent: (!arguments.compact).then(|| " ".repeat(arguments.indent.max(0) as usize)),
+        show_empty: arguments.show_empty,
+        color: output.stdout.colored,
+        ..DumpOptions::default()
+    };
+    arguments.source.with_tree(output, |root, lines| {
+        output.print(|out| match arguments.format {
+            Format::Ast => {
+                pegasp::write_dump(&mut *out, root, options, lines).and_then(|()| writeln!(out))
+            }
+            Format::Json => pegasp::write_json(&mut *out, root, lines).and_then(|()| writeln!(out)),
+            Format::Tree => pegasp::write_outline(out, root, options, lines),
+            Format::Dot => pegasp::write_dot(out, root, options, lines),
+        })
+    })
 }

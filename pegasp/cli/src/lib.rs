@@ -4,7 +4,11 @@ mod check;
 mod dump;
 mod input;
 mod output;
+mod parse;
 mod report;
+mod symtable;
+mod tokenize;
+mod unparse;
 
 use std::ffi::OsString;
 
@@ -32,6 +36,12 @@ enum Command {
     Dump(dump::Arguments),
     /// Report the syntax errors in files and folders
     Check(check::Arguments),
+    /// Print a file's tokens, as `python -m tokenize` does
+    Tokenize(tokenize::Arguments),
+    /// Print a file's code in the plain form that `ast.unparse` gives
+    Unparse(parse::Source),
+    /// Print a file's scopes and their names, as `python -m symtable` does
+    Symtable(symtable::Arguments),
 }
 
 /// How a run ended. Of several outcomes, the greatest counts.
@@ -57,6 +67,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let status = match arguments.command {
         Command::Dump(arguments) => dump::run(&arguments, output),
         Command::Check(arguments) => check::run(&arguments, output),
+        Command::Tokenize(arguments) => tokenize::run(&arguments, output),
+        Command::Unparse(source) => unparse::run(&source, output),
+        Command::Symtable(arguments) => symtable::run(&arguments, output),
     };
     status as u8
 }

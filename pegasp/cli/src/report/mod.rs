@@ -66,6 +66,8 @@ impl<'a> Report<'a> {
         let text = source.to_string_lossy();
         let mut excerpts = Excerpts::new(&text);
         for finding in findings {
+            let hinted = pegasp::keyword_hint(&text, finding);
+            let finding = hinted.as_ref().unwrap_or(finding);
             let excerpt = excerpts.of(finding);
             if format == Format::Github {
                 write_github(out, &name, finding, &excerpt)?;

@@ -1,1 +1,0 @@
-//! The values that nodes stand for.

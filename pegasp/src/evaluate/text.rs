@@ -1,0 +1,98 @@
+//! `ast.get_docstring` and `ast.get_source_segment`
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::ast::{AnyNode, Constant, Node, Reflect, Stmt, Text, Value};
+use crate::{LineIndex, Point, Position, Span};
+
+/// The docstring of a module, class or function. Any other node has none.
+///
+/// With `clean`, tabs are expanded, the common indentation is removed, and so are empty lines at
+/// both ends. A lone surrogate becomes U+FFFD.
+///
+/// ```
+/// let tree = pegasp::parse("'''Adds.\n\n    Nothing else.\n    '''")?;
+/// assert_eq!(pegasp::get_docstring(tree.root(), true).unwrap(), "Adds.\n\nNothing else.");
+/// # Ok::<(), pegasp::SyntaxError>(())
+/// ```
+pub fn get_docstring<'a>(
+    node: impl Node<'a, Any = AnyNode<'a>>,
+    clean: bool,
+) -> Option<Cow<'a, str>> {
+    let body = match node.into_any() {
+        AnyNode::Module(node) => node.body,
+        AnyNode::ClassDef(node) => node.body,
+        AnyNode::FunctionDef(node) => node.body,
+        AnyNode::AsyncFunctionDef(node) => node.body,
+        _ => return None,
+    };
+    let text = docstring(body)?.1.to_string_lossy();
+    Some(if clean { cleaned(&text).into() } else { text })
+}
+
+/// The string that a body starts with.
+pub(crate) fn docstring<'a>(body: &[Stmt<'a>]) -> Option<(&'a Constant<'a>, Text<'a>)> {
+    let node = body.first()?.as_expr()?.value.as_constant()?;
+    if let Value::Str(text) = node.value { Some((node, text)) } else { None }
+}
+
+fn cleaned(text: &str) -> String {
+    let text = without_tabs(text);
+    let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
+    let margin = rest.split('\n').filter_map(|line| line.find(|c| c != ' ')).min().unwrap_or(0);
+    let mut lines = vec![first.trim_start_matches(' ')];
+    lines.extend(rest.split('\n').map(|line| line.get(margin..).unwrap_or_default()));
+    lines.join("\n").trim_matches('\n').to_owned()
+}
+
+fn without_tabs(text: &str) -> String {
+    let (mut expanded, mut column) = (String::with_capacity(text.len()), 0);
+    for c in text.chars() {
+        let (shown, count) = if c == '\t' { (' ', 8 - column % 8) } else { (c, 1) };
+        expanded.extend(std::iter::repeat_n(shown, count));
+        column = if matches!(c, '\n' | '\r') { 0 } else { column + count };
+    }
+    expanded
+}
+
+/// The text of a node in `source`, which is [`Tree::source`](crate::Tree::source) for a parsed
+/// one. `None` if the node has no position, or one outside `source`.
+///
+/// With `padded`, a text of several lines starts with blanks up to the node's column.
+///
+/// ```
+/// let tree = pegasp::parse("if x: y = f(1,\n            2)")?;
+/// let call = pegasp::ast::walk(tree.root()).find(|&node| pegasp::ast::Node::kind_name(node) == "Call");
+/// let text = pegasp::get_source_segment(tree.source(), call.unwrap(), true);
+/// assert_eq!(text.unwrap(), "          f(1,\n            2)");
+/// # Ok::<(), pegasp::SyntaxError>(())
+/// ```
+pub fn get_source_segment<'a, 's>(
+    source: &'s str,
+    node: impl Node<'a>,
+    padded: bool,
+) -> Option<Cow<'s, str>> {
+    let range = byte_range(source, node.into_any().span()?)?;
+    let text = source.get(range.clone())?;
+    if !padded || !text.contains(['\n', '\r']) {
+        return Some(text.into());
+    }
+    let before = source[..range.start].rsplit(['\n', '\r']).next().unwrap_or_default();
+    let padding = before.chars().map(|c| if matches!(c, '\t' | '\x0c') { c } else { ' ' });
+    Some(padding.chain(text.chars()).collect())
+}
+
+fn byte_range(source: &str, span: Span) -> Option<Range<usize>> {
+    if span.is_in_source() {
+        return Some(span.range());
+    }
+    let lines = LineIndex::new(source);
+    let offset = |point: Point| {
+        let line = usize::try_from(point.line).ok()?;
+        let end = lines.line_start(line + 1).unwrap_or(source.len());
+        Some(end.min(lines.line_start(line)? + usize::try_from(point.column).ok()?))
+    };
+    let Position { start, end } = span.position(&lines);
+    Some(offset(start?)?..offset(end?)?)
+}

@@ -1,1 +1,0 @@
-//! What `optimize` does to a tree.

@@ -1,0 +1,186 @@
+//! What `ast.parse` does to a tree with `optimize=1` or `2`.
+
+mod format;
+
+pub(crate) use format::as_f_string;
+
+use crate::ast::{
+    AnnAssign, Arg, AsyncFunctionDef, BinOp, Build, Builder, ClassDef, Expr, ExprContext, ExprStmt,
+    FunctionDef, MatchMapping, MatchValue, Mod, Module, Name, Pattern, Spanned, Stmt, Transformer,
+    descend,
+};
+use crate::evaluate::{docstring, number};
+use crate::{Arena, LineIndex, Point, Position};
+
+/// The tree that Python's `ast.parse` gives with `optimize=level`. New nodes are stored in `arena`,
+/// and `lines` are those of the source, or `None` if no parse made the tree.
+///
+/// | Level | Effect |
+/// |---|---|
+/// | 0 | None. |
+/// | 1 | `__debug__` is `False`, `'%s' % (x,)` is an f-string, and numbers in patterns are folded. |
+/// | 2 or more | Docstrings are removed too. |
+///
+/// ```
+/// let tree = pegasp::parse("'Greets.'\nif __debug__: print('hello, %s' % (name,))")?;
+/// let arena = pegasp::Arena::new();
+/// let root = pegasp::optimize(&arena, tree.root(), 2, tree.lines());
+/// assert_eq!(pegasp::unparse(root)?, "if False:\n    print(f'hello, {name!s}')");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn optimize<'a, 'l>(
+    arena: &'a Arena,
+    root: Mod<'a>,
+    level: u8,
+    lines: impl Into<Option<&'l LineIndex>>,
+) -> Mod<'a> {
+    if level == 0 {
+        return root;
+    }
+    let keeps_annotations = match root {
+        Mod::Module(node) => postpones_annotations(node.body),
+        Mod::Interactive(node) => postpones_annotations(node.body),
+        _ => false,
+    };
+    Optimizer { arena, lines: lines.into(), keeps_docstrings: level == 1, keeps_annotations }
+        .transform_mod(root)
+}
+
+/// Whether a module starts with `from __future__ import annotations`.
+fn postpones_annotations(body: &[Stmt]) -> bool {
+    let imports = body[usize::from(docstring(body).is_some())..]
+        .iter()
+        .map_while(|statement| statement.as_import_from())
+        .take_while(|import| import.module == Some("__future__") && import.level.unwrap_or(0) == 0);
+    imports.flat_map(|import| import.names).any(|alias| alias.name == "annotations")
+}
+
+struct Optimizer<'a, 'l> {
+    arena: &'a Arena,
+    lines: Option<&'l LineIndex>,
+    keeps_docstrings: bool,
+    /// Postponed annotations become strings, which must show what was written.
+    keeps_annotations: bool,
+}
+
+/// Transforms a `def` or an `async def`.
+macro_rules! function {
+    ($optimizer:ident, $variant:ident, $node:ident) => {{
+        let kept = $node.returns.filter(|_| $optimizer.keeps_annotations);
+        let node = $node.fold($optimizer);
+        let (body, returns) = ($optimizer.documented(node.body), kept.or(node.returns));
+        Stmt::$variant($optimizer.arena.alloc($variant { body, returns, ..*node }))
+    }};
+}
+
+impl<'a> Transformer<'a> for Optimizer<'a, '_> {
+    fn arena(&self) -> &'a Arena {
+        self.arena
+    }
+
+    fn transform_module(&mut self, node: &'a Module<'a>) -> Mod<'a> {
+        let node = node.fold(self);
+        Mod::Module(self.arena.alloc(Module { body: self.documented(node.body), ..*node }))
+    }
+
+    fn transform_class_def(&mut self, node: &'a ClassDef<'a>) -> Stmt<'a> {
+        let node = node.fold(self);
+        Stmt::ClassDef(self.arena.alloc(ClassDef { body: self.documented(node.body), ..*node }))
+    }
+
+    fn transform_function_def(&mut self, node: &'a FunctionDef<'a>) -> Stmt<'a> {
+        function!(self, FunctionDef, node)
+    }
+
+    fn transform_async_function_def(&mut self, node: &'a AsyncFunctionDef<'a>) -> Stmt<'a> {
+        function!(self, AsyncFunctionDef, node)
+    }
+
+    fn transform_arg(&mut self, node: &'a Arg<'a>) -> &'a Arg<'a> {
+        if self.keeps_annotations { node } else { node.fold(self) }
+    }
+
+    fn transform_ann_assign(&mut self, node: &'a AnnAssign<'a>) -> Stmt<'a> {
+        let folded = node.fold(self);
+        Stmt::AnnAssign(match self.keeps_annotations {
+            true => self.arena.alloc(AnnAssign { annotation: node.annotation, ..*folded }),
+            false => folded,
+        })
+    }
+
+    fn transform_name(&mut self, node: &'a Name<'a>) -> Expr<'a> {
+        match (node.id, node.ctx) {
+            ("__debug__", ExprContext::Load) => {
+                self.arena.at(node.span).Constant(false.into(), None)
+            }
+            _ => Expr::Name(node),
+        }
+    }
+
+    fn transform_bin_op(&mut self, node: &'a BinOp<'a>) -> Expr<'a> {
+        let node = node.fold(self);
+        as_f_string(self.arena, node).unwrap_or(Expr::BinOp(node))
+    }
+
+    fn transform_match_value(&mut self, node: &'a MatchValue<'a>) -> Pattern<'a> {
+        Pattern::MatchValue(
+            self.arena.alloc(MatchValue { value: fold_number(self.arena, node.value), ..*node }),
+        )
+    }
+
+    fn transform_match_mapping(&mut self, node: &'a MatchMapping<'a>) -> Pattern<'a> {
+        let keys = self
+            .arena
+            .alloc_slice_fill_iter(node.keys.iter().map(|&key| fold_number(self.arena, key)));
+        Pattern::MatchMapping(self.arena.alloc(MatchMapping { keys, ..*node.fold(self) }))
+    }
+}
+
+impl<'a> Optimizer<'a, '_> {
+    /// A body as it is left once its docstring is removed.
+    fn documented(&self, body: &'a [Stmt<'a>]) -> &'a [Stmt<'a>] {
+        if self.keeps_docstrings || docstring(body).is_none() {
+            return body;
+        }
+        match body[1..] {
+            [] => self.arena.alloc([self.pass(body[0])]),
+            // A string that comes first now must not be taken for a docstring.
+            [Stmt::Expr(next), ..] if docstring(&body[1..]).is_some() => {
+                let value = self.arena.at(next.span).JoinedStr(self.arena.alloc([next.value]));
+                let rest = self.arena.alloc_slice_copy(&body[1..]);
+                rest[0] = Stmt::Expr(self.arena.alloc(ExprStmt { value, ..*next }));
+                rest
+            }
+            _ => &body[1..],
+        }
+    }
+
+    /// A `pass` that starts where `replaced` does.
+    fn pass(&self, replaced: Stmt<'a>) -> Stmt<'a> {
+        let span = replaced.span().position(self.lines).start.map_or(replaced.span(), |start| {
+            let end = Point { column: start.column.saturating_add("pass".len() as i32), ..start };
+            Position { start: Some(start), end: Some(end) }.into()
+        });
+        self.arena.at(span).Pass()
+    }
+}
+
+/// Folds the sign or the sum of a number in a pattern.
+pub(crate) fn fold_number<'a>(arena: &'a Arena, node: Expr<'a>) -> Expr<'a> {
+    let value = |node: Expr<'a>| node.as_constant().map(|constant| constant.value);
+    let folded = |value| arena.at(node.span()).Constant(value, None);
+    match node {
+        Expr::UnaryOp(unary) => value(unary.operand)
+            .and_then(|operand| number::signed(unary.op, operand, arena))
+            .map_or(node, folded),
+        Expr::BinOp(sum) => {
+            let left = descend(|| fold_number(arena, sum.left));
+            let operands = value(left).zip(value(sum.right));
+            match operands.and_then(|(left, right)| number::complex(left, sum.op, right)) {
+                Some(value) => folded(value),
+                None => Expr::BinOp(arena.alloc(BinOp { left, ..*sum })),
+            }
+        }
+        _ => node,
+    }
+}

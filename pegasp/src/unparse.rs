@@ -1,1 +1,0 @@
-//! From a tree back to source.

@@ -1,1 +1,0 @@
-//! Whether a hand-built tree is well formed.
