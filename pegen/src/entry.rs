@@ -1,7 +1,5 @@
 //! What it takes to parse a whole text: a lexer, and rules that read to the end.
 
-use std::collections::{HashMap, HashSet};
-
 use crate::syntax::{
     Alt, BUILT_IN_TOKENS, Grammar, Item, ItemKind, Meta, NamedItem, Pattern, Rule, Text,
 };
@@ -41,8 +39,8 @@ pub(crate) struct Entry {
     pub rule: usize,
 }
 
-/// Gives the start rules. For each that never reads `ENDMARKER` it adds one that does, so that an
-/// error in the rest of the input says what was expected there.
+/// Gives the start rules. For each that may stop short of `ENDMARKER` it adds one that does not, so
+/// that an error in the rest of the input says what was expected there.
 pub(crate) fn add_entries(grammar: &mut Grammar) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     for start in grammar.start_rules() {
@@ -52,42 +50,48 @@ pub(crate) fn add_entries(grammar: &mut Grammar) -> Vec<Entry> {
         if entries.iter().any(|entry| entry.name == start.text) {
             continue;
         }
-        if !reads_end(grammar, &start.text) {
-            let mut name = format!("{}_to_end", start.text);
-            while grammar.rules.iter().any(|it| it.name.text == name) {
-                name.push('_');
-            }
+        let ends = |alt: &Alt| alt.items.last().is_some_and(|last| is_end(&last.item));
+        if !grammar.rules[rule].alts.iter().all(ends) {
+            let whole = to_end(grammar, &grammar.rules[rule]);
             let text = |text: String| Text { text, place: start.place };
-            let item =
-                |name, kind| NamedItem { name, ty: None, item: Item { kind, place: start.place } };
-            let items = vec![
-                item(Some(text("value".to_owned())), ItemKind::Rule(start.text.clone())),
-                item(None, ItemKind::Token("ENDMARKER".to_owned())),
-            ];
-            let value = text(format!("{} {name}", start.text));
+            let value = text(format!("{} {}", start.text, whole.name.text));
             grammar.metas.push(Meta { name: text("start".to_owned()), value });
-            let alts = vec![Alt { items, action: None, place: start.place }];
-            let ty = grammar.rules[rule].ty.clone();
             rule = grammar.rules.len();
-            grammar.rules.push(Rule { name: text(name), ty, memo: false, alts });
+            grammar.rules.push(whole);
         }
         entries.push(Entry { name: start.text, rule });
     }
     entries
 }
 
-/// Whether a rule, or one that it calls, names `ENDMARKER`.
-fn reads_end(grammar: &Grammar, start: &str) -> bool {
-    let rules: HashMap<_, _> = grammar.rules.iter().map(|it| (&*it.name.text, it)).collect();
-    let (mut pending, mut seen) = (vec![start], HashSet::from([start]));
-    while let Some(name) = pending.pop() {
-        for item in rules.get(name).into_iter().flat_map(|rule| rule.items()) {
-            match &item.kind {
-                ItemKind::Token(name) if name == "ENDMARKER" => return true,
-                ItemKind::Rule(name) if seen.insert(name) => pending.push(name),
-                _ => {}
-            }
-        }
+fn is_end(item: &Item) -> bool {
+    matches!(&item.kind, ItemKind::Token(name) if name == "ENDMARKER")
+}
+
+/// `rule_to_end: value=rule (ENDMARKER | !(any token))`, since the rule may take `ENDMARKER` itself.
+fn to_end(grammar: &Grammar, rule: &Rule) -> Rule {
+    let place = rule.name.place;
+    let text = |text: &str| Text { text: text.to_owned(), place };
+    let item = |kind| Item { kind, place };
+    let unnamed = |kind| NamedItem { name: None, ty: None, item: item(kind) };
+    let group = |kinds: Vec<ItemKind>| {
+        let alt = |kind| Alt { items: vec![unnamed(kind)], action: None, place };
+        ItemKind::Group(kinds.into_iter().map(alt).collect())
+    };
+    let token = |name: &str| ItemKind::Token(name.to_owned());
+
+    let names = grammar.tokens.iter().map(|token| &*token.name.text).chain(BUILT_IN_TOKENS);
+    let items = grammar.rules.iter().flat_map(Rule::items).map(|item| &item.kind);
+    let literals = items.filter(|it| matches!(it, ItemKind::Literal(_) | ItemKind::SoftKeyword(_)));
+    let any_token = group(names.map(token).chain(literals.cloned()).collect());
+    let end = group(vec![token("ENDMARKER"), ItemKind::NotAhead(Box::new(item(any_token)))]);
+    let value =
+        NamedItem { name: Some(text("value")), ..unnamed(ItemKind::Rule(rule.name.text.clone())) };
+
+    let mut name = format!("{}_to_end", rule.name.text);
+    while grammar.rules.iter().any(|it| it.name.text == name) {
+        name.push('_');
     }
-    false
+    let alts = vec![Alt { items: vec![value, unnamed(end)], action: None, place }];
+    Rule { name: text(&name), ty: rule.ty.clone(), memo: false, alts }
 }

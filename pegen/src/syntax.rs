@@ -1,5 +1,6 @@
 //! A grammar as it is written, with its imports merged in.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::{fmt, fs};
 
@@ -220,6 +221,21 @@ impl Grammar {
             }
         }
         code
+    }
+
+    /// The rules of these names, and all that they call.
+    pub fn reached_from<'g>(&'g self, names: impl IntoIterator<Item = &'g str>) -> Vec<&'g Rule> {
+        let mut unseen: HashMap<_, _> = self.rules.iter().map(|it| (&*it.name.text, it)).collect();
+        let (mut pending, mut reached) = (Vec::from_iter(names), Vec::new());
+        while let Some(name) = pending.pop() {
+            let Some(rule) = unseen.remove(name) else { continue };
+            reached.push(rule);
+            pending.extend(rule.items().filter_map(|item| match &item.kind {
+                ItemKind::Rule(name) => Some(name.as_str()),
+                _ => None,
+            }));
+        }
+        reached
     }
 
     /// The words of all the metas called `name`.

@@ -111,18 +111,7 @@ fn text_functions(grammar: &Grammar, entries: &[Entry], lexing: &Lexing) -> Toke
                 let tokens = ::pegasp_runtime::lex::<TokenKind>(source);
                 #layout
                 let input = ::pegasp_runtime::Input { source, tokens: &tokens, arena, state: #argument };
-                let failure = match #parse(input) {
-                    Ok(parsed) if tokens.kinds().get(parsed.consumed).is_none_or(|&next| next == TokenKind::Endmarker) => {
-                        return Ok(parsed.value);
-                    }
-                    Ok(::pegasp_runtime::Parsed { consumed, furthest, .. }) => ::pegasp_runtime::Failure {
-                        cause: ::pegasp_runtime::Cause::NoMatch(::std::vec::Vec::new()),
-                        stuck: furthest.max(consumed),
-                        furthest,
-                    },
-                    Err(failure) => failure,
-                };
-                Err(failure.explain(source, &tokens))
+                #parse(input).map(|parsed| parsed.value).map_err(|failure| failure.explain(source, &tokens))
             }
         }
     };

@@ -16,7 +16,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for rule in (0..model.rules.len()).filter(|&rule| !model.is_invalid(rule)) {
         for alts in model.choices(rule).filter(|alts| alts.len() > 1) {
             let starts: Vec<_> = alts.iter().map(|alt| start(model, &steps(alt, &[]))).collect();
-            for (index, later) in alts.iter().enumerate() {
+            // What can start with no token has another mistake.
+            for (index, later) in alts.iter().enumerate().filter(|it| !starts[it.0].is_empty()) {
                 let may_hide = |other: &usize| starts[*other].covers(starts[index]);
                 let mut rivals = (0..index).filter(may_hide).map(|other| &alts[other]);
                 found.extend(rivals.find_map(|earlier| report(model, rule, earlier, later)));

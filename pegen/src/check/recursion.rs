@@ -19,7 +19,7 @@ fn empty_loop(model: &Model, step: &Step) -> Option<Diagnostic> {
             step.place,
             "this loop never ends: what it repeats can match nothing",
         );
-        let help = "make it consume a token each time round; the loop alone allows for none";
+        let help = "make it consume at least one token; `*` already allows for none";
         match element.kind {
             Kind::Rule(id) => {
                 error.related(model.grammar.rules[id].name.place, "can match nothing")

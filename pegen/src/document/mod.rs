@@ -3,17 +3,26 @@
 mod ebnf;
 mod html;
 
+use std::collections::HashSet;
+
 pub use ebnf::ebnf;
 pub use html::html;
 
 use crate::syntax::{Alt, Grammar, Item, ItemKind};
 
-/// The grammar of valid input alone: without the `invalid_` rules and what needs one.
+/// The grammar of valid input alone: without the `invalid_` rules and what serves only them.
 pub fn without_invalid_rules(grammar: &Grammar) -> Grammar {
-    let mut grammar = grammar.clone();
-    grammar.rules.retain(|rule| !rule.is_invalid());
-    grammar.rules.iter_mut().for_each(|rule| _ = prune_alts(&mut rule.alts));
-    grammar
+    let mut valid = grammar.clone();
+    valid.rules.iter_mut().for_each(|rule| _ = prune_alts(&mut rule.alts));
+    let starts = grammar.start_rules();
+    let reached = |grammar: &Grammar| -> HashSet<String> {
+        let rules = grammar.reached_from(starts.iter().map(|start| &*start.text));
+        rules.into_iter().map(|rule| rule.name.text.clone()).collect()
+    };
+    let (before, after) = (reached(grammar), reached(&valid));
+    let only_explains = |name: &str| before.contains(name) && !after.contains(name);
+    valid.rules.retain(|rule| !rule.is_invalid() && !only_explains(&rule.name.text));
+    valid
 }
 
 /// What is left of an item once the `invalid_` rules fail.

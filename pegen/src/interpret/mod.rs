@@ -8,7 +8,7 @@ mod tree;
 
 use std::ops::Range;
 
-use pegasp_runtime::{Cause, Error, Failure, Parsed, TokenKind, Tokens};
+use pegasp_runtime::{Error, Failure, Parsed, Tokens};
 
 pub use lexer::Kind;
 pub use tree::ParseTree;
@@ -177,7 +177,7 @@ pub fn parse<'s>(
     Ok(interpreter.lex(source).and_then(|tokens| {
         let mut builder = TreeBuilder::default();
         let result = interpreter.run(entry, &tokens, &mut builder, settings.packrat);
-        let root = whole_input(result, &tokens).map_err(|it| it.explain(source, &tokens))?;
+        let root = result.map_err(|failure| failure.explain(source, &tokens))?.value;
         Ok(builder.finish(root, entry >= grammar.rules.len(), source, tokens))
     }))
 }
@@ -189,19 +189,4 @@ pub struct Settings {
     pub ignore_actions: bool,
     /// See [`Interpreter::run`].
     pub packrat: bool,
-}
-
-fn whole_input<T>(
-    result: Result<Parsed<T>, Failure<Kind, Error>>,
-    tokens: &Tokens<Kind>,
-) -> Result<T, Failure<Kind, Error>> {
-    let Parsed { value, consumed, furthest } = result?;
-    match tokens.kinds().get(consumed) {
-        None | Some(&Kind::END) => Ok(value),
-        _ => Err(Failure {
-            cause: Cause::NoMatch(Vec::new()),
-            stuck: furthest.max(consumed),
-            furthest,
-        }),
-    }
 }

@@ -4,7 +4,6 @@ use fastrand::Rng;
 use pegen::syntax::{Alt, Grammar, Item, ItemKind};
 
 const WORDS: [&str; 10] = ["x", "+", "-", "*", "(", ")", "k", ";", "s", "?"];
-/// Without `(memo)`, plain PEG takes time that is exponential in this.
 const MAX_TOKENS: usize = 12;
 
 pub fn input(grammar: &Grammar, rng: &mut Rng) -> String {

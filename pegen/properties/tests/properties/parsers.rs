@@ -50,7 +50,11 @@ fn compare(case: &Case, rng: &mut Rng) -> Result<usize, String> {
     let mut matches = 0;
     for source in &sources {
         let tokens = interpreter.lex(source).unwrap();
-        let meant = interpreter.run(0, &tokens, &mut Actions::new(&grammar, &tokens), false);
+        let mut actions = Actions::new(&grammar, &tokens);
+        let meant = interpreter.run(0, &tokens, &mut actions, false);
+        if actions.gave_up() {
+            break;
+        }
         matches += usize::from(meant.is_ok());
         let meant = describe(meant);
         let (tokens, arena) = (lex(source), Arena::new());

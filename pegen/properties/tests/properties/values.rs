@@ -96,6 +96,11 @@ impl<'g> Actions<'g> {
         let alts = grammar.rules.iter().flat_map(|rule| rule.choices().flatten());
         Actions { alts: alts.map(|alt| (alt.place, alt)).collect(), tokens, matched: Vec::new() }
     }
+
+    /// Whether the parse was ended, because plain PEG takes exponential time on it.
+    pub fn gave_up(&self) -> bool {
+        self.matched.len() > 1000
+    }
 }
 
 impl Semantics for Actions<'_> {
@@ -111,6 +116,9 @@ impl Semantics for Actions<'_> {
 
     fn alternative(&mut self, mut found: Match<String>) -> Result<Option<String>, Error> {
         self.matched.push(found.place);
+        if self.gave_up() {
+            return Err(Error::new(Span::NONE, "too slow"));
+        }
         let alt = self.alts[&found.place];
         let Some(label) = alt.action.as_ref().and_then(|it| it.text.split('"').nth(1)) else {
             return Ok(found.items.pop());
