@@ -15,6 +15,8 @@ use pegen::syntax::Grammar;
 use pegen::{Imports, Options, Pass};
 
 fn main() {
+    pegen::build("tests/properties/indented.gram");
+
     let mut rng = Rng::with_seed(setting("PEGEN_SEED", 1));
     let folder = env::var("OUT_DIR").unwrap();
     let write = |name: &str, code: String| fs::write(Path::new(&folder).join(name), code).unwrap();
