@@ -12,8 +12,15 @@ use crate::{P, Place, Warning, error, since, warn};
 pub(crate) type Parts<'a> = SmallVec<[Expr<'a>; 8]>;
 
 /// The constant for a `NUMBER`.
-#[inline]
+#[inline(always)]
 pub fn number<'a>(p: P<'_, 'a>, token: Token) -> Option<Expr<'a>> {
+    match p.source().as_bytes().get(token.span.range())? {
+        [digit] => Some(p.Constant(Value::Int(i64::from(digit - b'0')), None)),
+        _ => longer_number(p, token),
+    }
+}
+
+fn longer_number<'a>(p: P<'_, 'a>, token: Token) -> Option<Expr<'a>> {
     let text = p.text(token);
     if p.state().feature_version < 6 && text.contains('_') {
         since(p, 6, "Underscores in numeric literals are")?;

@@ -30,9 +30,7 @@ impl Tokenizer<'_> {
             self.recount_brackets();
         }
         if self.lexer.nesting > 0 {
-            if self.byte(search::skip(self.bytes, self.lexer.at, b' ')) == b'\\' {
-                self.lexer.at = self.measure_slowly(self.lexer.at)?.1;
-            }
+            self.lexer.at = search::skip(self.bytes, self.lexer.at, b' ');
             return Ok(());
         }
         self.lexer.tokens.push(Kind::Newline, Span::new(start, ending));
@@ -61,10 +59,23 @@ impl Tokenizer<'_> {
             let start = self.lexer.at;
             let mut at = search::skip(self.bytes, start, b' ');
             let mut indentation = Indentation { wide: at - start, narrow: at - start };
-            if matches!(self.byte(at), b'\t' | b'\x0c' | b'\\') {
-                (indentation, at) = self.measure_slowly(start)?;
-            }
             self.lexer.at = at;
+            let byte = self.byte(at);
+            if byte > b'#' && byte != b'\\' || byte == b'"' {
+                return if indentation == self.indentation {
+                    Ok(())
+                } else {
+                    self.indent(indentation)
+                };
+            }
+            if byte == b'\n' {
+                self.lexer.at += 1;
+                continue;
+            }
+            if byte != b'#' {
+                (indentation, at) = self.measure_slowly(start)?;
+                self.lexer.at = at;
+            }
             let ending = match self.byte(at) {
                 b'\n' | b'\r' => at,
                 b'#' => {
@@ -77,7 +88,6 @@ impl Tokenizer<'_> {
                 0 if self.settings.mode == Mode::Exec => {
                     return self.indent(Indentation::default());
                 }
-                _ if indentation == self.indentation => return Ok(()),
                 _ => return self.indent(indentation),
             };
             if !self.has_ending(ending) {

@@ -135,15 +135,10 @@ impl Tokenizer<'_> {
     fn token(&mut self) -> Step {
         let at = self.lexer.at;
         let byte = self.byte(at);
-        // Tested apart, since a jump table predicts the commonest case worse.
-        if byte == b'\n' {
-            return self.end_line(at, at);
-        }
+        // Few enough cases that they are no jump table, which would predict worse.
         match byte {
+            b'\n' => self.end_line(at, at),
             b'"' | b'\'' => self.string(),
-            b'0'..=b'9' => self.number(),
-            b'#' => self.comment(),
-            b'\r' => self.end_line(at, at),
             _ => self.other_token(byte),
         }
     }
@@ -152,6 +147,9 @@ impl Tokenizer<'_> {
     fn other_token(&mut self, byte: u8) -> Step {
         let at = self.lexer.at;
         match byte {
+            b'0'..=b'9' => self.number()?,
+            b'#' => self.comment()?,
+            b'\r' => self.end_line(at, at)?,
             b'\\' => self.lexer.at = self.continuation(at)?,
             b' ' | b'\t' | b'\x0c' => self.lexer.at += 1,
             _ => match self.lexer.scan() {

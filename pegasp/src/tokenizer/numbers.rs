@@ -10,7 +10,7 @@ fn is_in_name(byte: u8) -> bool {
 
 impl Tokenizer<'_> {
     /// Takes the number whose first digit is here.
-    #[inline(never)]
+    #[inline]
     pub(super) fn number(&mut self) -> Step {
         let first = self.lexer.at;
         let has_dot = self.byte(first.wrapping_sub(1)) == b'.';

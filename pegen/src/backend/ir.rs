@@ -164,8 +164,6 @@ pub enum Value {
 pub struct Call {
     pub action: usize,
     pub arguments: Vec<usize>,
-    /// By argument, whether it is a list that is passed by reference.
-    pub lent: Vec<bool>,
     /// Whether the last token consumed may be a layout token, or there may be none.
     pub may_end_in_layout: bool,
 }
@@ -221,15 +219,25 @@ impl Expr {
 }
 
 impl Choice {
-    /// The tokens of a choice that does nothing but match one of them.
-    pub fn as_token(&self) -> Option<TokenSet> {
+    /// The steps of a choice that has no other alternative, and no effect.
+    fn as_sequence(&self) -> Option<&[Expr]> {
         match self.alts.as_slice() {
             [Alt { steps, end: End::Done { value: Value::Variables(_), counter: None }, .. }] => {
-                match steps.as_slice() {
-                    [Expr::Token(set)] => Some(*set),
-                    _ => None,
-                }
+                Some(steps)
             }
+            _ => None,
+        }
+    }
+
+    /// The tokens of a choice that does nothing but match one of them.
+    pub fn as_token(&self) -> Option<TokenSet> {
+        if let [Expr::Token(set)] = self.as_sequence()? { Some(*set) } else { None }
+    }
+
+    /// The same for two tokens in a row.
+    pub fn as_token_pair(&self) -> Option<[TokenSet; 2]> {
+        match self.as_sequence()? {
+            [Expr::Token(first), Expr::Token(second)] => Some([*first, *second]),
             _ => None,
         }
     }

@@ -177,8 +177,6 @@ impl Lowering<'_> {
         }
         let stuck = steps.iter().any(|step| self.never_matches(step));
         let counter = (counted && !stuck).then(|| self.count(alt));
-        let is_lent = |&index: &usize| matches!(steps[index], Expr::Repeat { lent: true, .. });
-        let lent = used.iter().map(is_lent).collect();
         let done = |value| Alt::new(steps, End::Done { value, counter });
         if stuck {
             return (done(Value::Fail(None)), None);
@@ -208,12 +206,8 @@ impl Lowering<'_> {
                 (String::new(), action.place, Type::unit())
             }
         };
-        let call = Call {
-            action: self.program.actions.len(),
-            arguments: used,
-            lent,
-            may_end_in_layout: true,
-        };
+        let call =
+            Call { action: self.program.actions.len(), arguments: used, may_end_in_layout: true };
         self.program.actions.push(Action { code, place, parameters, result: result.clone() });
         match want {
             Want::Failure => (done(Value::Fail(Some(call))), None),

@@ -4,7 +4,9 @@
 //! starts and ends, and walks the set bits. It stops at any token that it cannot be sure of, which
 //! leaves logos as the definition of the tokens.
 
-use wide::u8x16;
+use std::hint::select_unpredictable;
+
+use wide::{i8x16, u8x16};
 
 use super::{Lexer, TokenKind};
 use crate::Span;
@@ -15,17 +17,18 @@ const WINDOW: usize = BLOCK + 8;
 
 /// The tables of the fast path. The generator derives them from the grammar's tokens.
 pub struct FastPath<K> {
-    /// The kind of the token that starts with a byte, if it is no keyword.
-    pub kinds: [K; 256],
-    /// The [`nesting`](TokenKind::nesting) of that kind.
+    /// By first byte, the kind of a token that is no keyword; then by slot, that of a keyword.
+    pub kinds: [K; 512],
+    /// By first byte, the [`nesting`](TokenKind::nesting) of a token.
     pub nesting: [i8; 256],
     /// A token is left to logos if its first byte's class shares a bit with
     /// [`extends`](FastPath::extends) of the byte after it.
     pub classes: [u16; 256],
     /// The classes of token that a byte could make longer.
     pub extends: [u16; 256],
-    /// The keywords of up to 8 bytes, each at the top byte of its word times `multiplier`.
-    pub keywords: [Keyword<K>; 256],
+    /// The keywords of up to 8 bytes, as little-endian words padded with zeros. A word's slot is
+    /// the top byte of its product with `multiplier`.
+    pub keywords: [u64; 256],
     /// The factor for which no two keywords share a slot.
     pub multiplier: u64,
     /// The length of the longest name that the tables can tell from a keyword.
@@ -34,15 +37,6 @@ pub struct FastPath<K> {
     pub skips_spaces: bool,
     /// Whether a tab is too.
     pub skips_tabs: bool,
-}
-
-/// A keyword in [`FastPath::keywords`].
-#[derive(Clone, Copy)]
-pub struct Keyword<K> {
-    /// Its bytes, little-endian and padded with zeros.
-    pub word: u64,
-    /// Its kind.
-    pub kind: K,
 }
 
 /// By a token's length less one, the mask of its bytes in a word; none if it is too long to fit.
@@ -63,9 +57,13 @@ fn classify<K>(window: &[u8; WINDOW], tables: &FastPath<K>) -> (u64, u64) {
     for (lane, bytes) in window.as_chunks::<16>().0.iter().enumerate() {
         let bytes = u8x16::from_array(*bytes);
         let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+        // Moves `low` to the least signed byte, so that one comparison tests both bounds.
         let within = |bytes: u8x16, low: u8, high: u8| {
-            let above = bytes - u8x16::splat(low);
-            above.min(u8x16::splat(high - low)).simd_eq(above)
+            let moved = (bytes + u8x16::splat(0x80 - low)).to_array().map(u8::cast_signed);
+            let bound = i8x16::splat(i8::MIN + (high - low + 1).cast_signed());
+            u8x16::from_array(
+                bound.simd_gt(i8x16::from_array(moved)).to_array().map(i8::cast_unsigned),
+            )
         };
         let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
         let name = letters | within(bytes, b'0', b'9') | is(b'_');
@@ -104,15 +102,16 @@ impl<K: TokenKind> Lexer<'_, K> {
     /// Takes the tokens of one block, and tells whether it got through all of them.
     #[inline(always)]
     fn take_block(&mut self, window: &[u8; WINDOW], tables: &FastPath<K>) -> bool {
+        self.tokens.make_room(BLOCK);
+        let len = self.tokens.len;
+        let kinds = &mut self.tokens.kinds[len..len + BLOCK];
+        let spans = &mut self.tokens.spans[len..len + BLOCK];
+
         let (names, blanks) = classify(window, tables);
         let others = !(names | blanks);
         let mut firsts = names & !(names << 1) | others;
         let mut lasts = names & !(names >> 1) | others;
 
-        self.tokens.make_room(BLOCK);
-        let len = self.tokens.len;
-        let kinds = &mut self.tokens.kinds[len..len + BLOCK];
-        let spans = &mut self.tokens.spans[len..len + BLOCK];
         let (base, mut nesting, mut count) = (self.at, self.nesting, 0);
         self.nesting_bound = self.nesting_bound.max(nesting + BLOCK as i32);
 
@@ -121,7 +120,7 @@ impl<K: TokenKind> Lexer<'_, K> {
                 break BLOCK;
             }
             let first = firsts.trailing_zeros() as usize;
-            let last = lasts.trailing_zeros() as usize % BLOCK;
+            let last = (lasts | 1 << (BLOCK - 1)).trailing_zeros() as usize;
             let byte = usize::from(window[first]);
             // A name that the block cuts short stops here too: the next byte extends it.
             if tables.classes[byte] & tables.extends[usize::from(window[last + 1])] != 0
@@ -131,12 +130,10 @@ impl<K: TokenKind> Lexer<'_, K> {
             }
             let word = window[first..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
             let word = word & WORD_MASKS[last.wrapping_sub(first) % BLOCK];
-            let keyword = &tables.keywords[(word.wrapping_mul(tables.multiplier) >> 56) as usize];
-            kinds[count % BLOCK] = std::hint::select_unpredictable(
-                keyword.word == word,
-                keyword.kind,
-                tables.kinds[byte],
-            );
+            let slot = (word.wrapping_mul(tables.multiplier) >> 56) as usize;
+            // The choice is between indexes: one between loads would be turned into a branch.
+            let index = select_unpredictable(tables.keywords[slot] == word, 256 + slot, byte);
+            kinds[count % BLOCK] = tables.kinds[index];
             spans[count % BLOCK] = Span::new(base + first, base + last + 1);
             nesting += i32::from(tables.nesting[byte]);
             count += 1;

@@ -3,7 +3,7 @@
 mod fast_path;
 mod tokens;
 
-pub use fast_path::{FastPath, Keyword};
+pub use fast_path::FastPath;
 pub use tokens::{Token, TokenKind, Tokens};
 
 use crate::Span;
@@ -29,7 +29,7 @@ impl<'s, K: TokenKind> Lexer<'s, K> {
     /// Starts at the top of `source`, which must not be longer than [`Span::MAX_SOURCE_LEN`].
     #[inline]
     pub fn new(source: &'s str) -> Self {
-        let tokens = Tokens::with_capacity(source.len() / 8);
+        let tokens = Tokens::with_capacity(source.len() / 3);
         Lexer { source, at: 0, tokens, nesting: 0, nesting_bound: 0 }
     }
 

@@ -7,6 +7,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::Emitter;
+use super::step::lent_list;
 use crate::backend::ir::{Alt, Call, Choice, End, Expr, Value};
 use crate::backend::token_set::TokenSet;
 
@@ -147,6 +148,10 @@ impl Emitter<'_, '_> {
             let wanted = uses(&alt.end, site.variable, site.wanted);
             let value = self.step(step, Site { wanted, ..site }, &exits);
             let name = format_ident!("v{}", site.variable);
+            if wanted && matches!(step, Expr::Repeat { lent: true, .. }) {
+                let list = lent_list(site.variable);
+                code.extend(quote!(let mut #list = runtime::List::new();));
+            }
             if wanted {
                 code.extend(quote!(let #name = #value;));
             } else if *step != Expr::Cut {
@@ -176,8 +181,7 @@ fn value_of(value: &Value, site: Site, fail: &TokenStream) -> TokenStream {
     let run = |call: &Call| {
         let (action, arguments) = (format_ident!("action_{}", call.action), names(&call.arguments));
         let trim = call.may_end_in_layout;
-        let lend = call.lent.iter().map(|&lent| lent.then(|| quote!(&)));
-        quote!(#action(self.cursor.action(start, #trim), #(#lend #arguments),*))
+        quote!(#action(self.cursor.action(start, #trim), #(#arguments),*))
     };
     let give_up = quote!({ self.cursor.action_failed(); #fail });
     match value {

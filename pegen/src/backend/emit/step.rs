@@ -1,12 +1,17 @@
 //! The steps of an alternative: tokens, calls, options, repetitions and lookaheads.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
 use super::choice::{Exits, Site};
 use super::{Emitter, method};
 use crate::backend::ir::{Choice, Expr};
 use crate::backend::token_set::TokenSet;
+
+/// The list that a variable borrows. Its alternative declares it, so that it is never moved.
+pub fn lent_list(variable: usize) -> Ident {
+    format_ident!("list{variable}")
+}
 
 impl Emitter<'_, '_> {
     pub fn step(&mut self, step: &Expr, site: Site, exits: &Exits) -> TokenStream {
@@ -27,15 +32,19 @@ impl Emitter<'_, '_> {
             Expr::Group(choice) => self.group(choice, site, exits),
             Expr::Optional(choice) => self.optional(choice, site),
             Expr::Repeat { element, separator, at_least_one, lent } => {
-                let items = self.repeat(element, separator.as_ref(), site.wanted);
-                let empty = if site.wanted { quote!(items.is_empty()) } else { quote!(!items) };
+                let lent = *lent && site.wanted;
+                let items = if lent { lent_list(site.variable) } else { format_ident!("items") };
+                let start = if site.wanted { quote!(runtime::List::new()) } else { quote!(false) };
+                let start = (!lent).then(|| quote!(let mut items = #start;));
+                let code = self.repeat(element, separator.as_ref(), &items, site.wanted);
+                let empty = if site.wanted { quote!(#items.is_empty()) } else { quote!(!items) };
                 let check = at_least_one.then(|| quote!(if #empty { #clean; }));
                 let value = match (site.wanted, lent) {
                     (false, _) => None,
-                    (true, true) => Some(quote!(items)),
+                    (true, true) => Some(quote!(&*#items)),
                     (true, false) => Some(quote!(items.store(self.cursor.arena()))),
                 };
-                quote!({ #items #check #value })
+                quote!({ #start #code #check #value })
             }
             Expr::Look { positive, choice } => {
                 let found = self.look(choice, site, *positive);
@@ -79,6 +88,7 @@ impl Emitter<'_, '_> {
         &mut self,
         element: &Choice,
         separator: Option<&Choice>,
+        items: &Ident,
         wanted: bool,
     ) -> TokenStream {
         let (all, undo, mark) = (self.label("all"), self.label("undo"), self.fresh("mark"));
@@ -88,13 +98,9 @@ impl Emitter<'_, '_> {
         let element = self.group(element, Site { wanted, ..Site::START }, &element_exits);
         let separator =
             separator.map(|it| self.group(it, Site { wanted: false, ..Site::START }, &exits));
-        let (start, add) = match wanted {
-            true => (quote!(runtime::List::new()), quote!(items.push(item))),
-            false => (quote!(false), quote!(items = true)),
-        };
+        let add = if wanted { quote!(#items.push(item)) } else { quote!(#items = true) };
         let rewind = self.rewind(&mark);
         quote! {
-            let mut items = #start;
             let mut #mark = self.cursor.pos;
             #all: {
                 #undo: loop {
@@ -113,6 +119,11 @@ impl Emitter<'_, '_> {
         if let Some(set) = choice.as_token() {
             let (expect, test) = (positive.then(|| self.expect(set)).flatten(), self.next_is(set));
             return quote!(({ #expect #test }));
+        }
+        if let Some([first, second]) = choice.as_token_pair().filter(|_| self.is_quick()) {
+            let second = self.sets.test(&quote!(self.cursor.peek_second()), second);
+            let first = self.next_is(first);
+            return quote!((#first && #second));
         }
         let (found, mark) = (self.label("found"), self.fresh("mark"));
         let exits = Exits::all(quote!(break #found false));

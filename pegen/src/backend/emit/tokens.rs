@@ -147,22 +147,17 @@ fn fast_path(tables: &FastPath, kinds: &[Kind], variants: &[Ident]) -> TokenStre
     let nesting = tables.kinds.map(|kind| Literal::i8_unsuffixed(kinds[kind].nesting()));
     let classes = tables.classes.map(Literal::u16_unsuffixed);
     let extends = tables.extends.map(Literal::u16_unsuffixed);
-    let keywords = tables.keywords.iter().map(|&(slot, word, kind)| {
-        let kind = &variants[kind];
-        quote!(keywords[#slot] = Keyword { word: #word, kind: Self::#kind };)
-    });
+    let (mut words, mut by_slot) = ([u64::MAX; 256], by_byte);
+    for &(slot, word, kind) in &tables.keywords {
+        (words[slot], by_slot[slot]) = (word, &variants[kind]);
+    }
     quote! {
         Some(&::pegasp_runtime::internal::FastPath {
-            kinds: [#(Self::#by_byte),*],
+            kinds: [#(Self::#by_byte,)* #(Self::#by_slot),*],
             nesting: [#(#nesting),*],
             classes: [#(#classes),*],
             extends: [#(#extends),*],
-            keywords: {
-                use ::pegasp_runtime::internal::Keyword;
-                let mut keywords = [Keyword { word: u64::MAX, kind: Self::NOTHING }; 256];
-                #(#keywords)*
-                keywords
-            },
+            keywords: [#(#words),*],
             multiplier: #multiplier,
             longest_name: #longest_name,
             skips_spaces: #skips_spaces,

@@ -4,8 +4,8 @@ use crate::backend::ir::{Body, Choice, End, Expr, Memo, Rule, Value};
 
 /// Ends each alternative at its first call of an `invalid_` rule, which fails in the first pass.
 ///
-/// Guarantees: no `invalid_` rule is called. The steps before the call stay, since they examine
-/// tokens.
+/// Guarantees: no `invalid_` rule is called. The tokens that the steps before the call
+/// examine are still examined.
 pub fn drop_diagnostics(rules: &mut [Rule]) {
     let diagnostic: Vec<bool> = rules.iter().map(Rule::is_diagnostic).collect();
     let is_diagnostic = |step: &Expr| matches!(step, Expr::Rule(id) if diagnostic[*id]);
@@ -21,7 +21,19 @@ pub fn drop_diagnostics(rules: &mut [Rule]) {
                     alt.end = End::Done { value: Value::Fail(None), counter: None };
                 }
             }
+            drop_rehearsals(choice);
         });
+    }
+}
+
+/// Drops an alternative that only fails after steps that the next one starts with too.
+fn drop_rehearsals(choice: &mut Choice) {
+    for index in (1..choice.alts.len()).rev() {
+        let (alt, next) = (&choice.alts[index - 1], &choice.alts[index]);
+        let only_fails = matches!(alt.end, End::Done { value: Value::Fail(None), .. });
+        if only_fails && !alt.steps.contains(&Expr::Cut) && next.steps.starts_with(&alt.steps) {
+            choice.alts.remove(index - 1);
+        }
     }
 }
 
