@@ -10,7 +10,10 @@ pub fn all() -> Vec<(String, String)> {
         ("records", records.to_string()),
         ("records, indented", format!("{records:#}")),
         ("posts", many(2_500, rng, post).to_string()),
-        ("coordinates", many(25_000, rng, |rng| json!([rng.f64() * 180.0, rng.f64() * -90.0])).to_string()),
+        (
+            "coordinates",
+            many(25_000, rng, |rng| json!([rng.f64() * 180.0, rng.f64() * -90.0])).to_string(),
+        ),
         ("integers", many(2_000, rng, |rng| many(100, rng, integer)).to_string()),
         ("nested", many(400, rng, |rng| tree(rng, 8)).to_string()),
     ];

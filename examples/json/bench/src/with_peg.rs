@@ -21,9 +21,9 @@ peg::parser! {
             / "false" { Value::Bool(false) }
             / "null" { Value::Null }
 
-        rule item() = value:value() _ { lists.items.push(value) }
+        rule item() -> () = value:value() _ { lists.items.push(value) }
 
-        rule member() = name:string() _ [b':'] _ value:value() _ { lists.members.push((name, value)) }
+        rule member() -> () = name:string() _ [b':'] _ value:value() _ { lists.members.push((name, value)) }
 
         rule string() -> &'a str
             = start:position!() [b'"'] plain() escapes:(escape() plain())* [b'"'] end:position!() {
@@ -33,10 +33,10 @@ peg::parser! {
 
         rule plain() = quiet!{ [^ b'"' | b'\\' | 0..=0x1f]* }
 
-        rule escape() = [b'\\'] (
+        rule escape() -> () = [b'\\'] (
             [b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't']
             / [b'u'] [b'0'..=b'9' | b'a'..=b'f' | b'A'..=b'F']*<4>
-        )
+        ) {}
 
         rule number() -> Value<'a> = quiet!{
             start:position!() [b'-']? ([b'0'] / digits())

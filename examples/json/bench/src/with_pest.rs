@@ -45,5 +45,9 @@ fn string<'a>(text: &'a str, arena: &'a Arena) -> Option<&'a str> {
     if has(|byte| byte < b' ') {
         return None;
     }
-    Some(if has(|byte| byte == b'\\') { decode::unescape(text, arena) } else { decode::unquote(text) })
+    Some(if has(|byte| byte == b'\\') {
+        decode::unescape(text, arena)
+    } else {
+        decode::unquote(text)
+    })
 }
