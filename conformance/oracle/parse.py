@@ -1,6 +1,7 @@
 """What ast.parse gives."""
 
 import ast
+import json
 
 from protocol import Case, outcome
 
@@ -14,3 +15,13 @@ def tree_or_error(case: Case) -> str | None:
     except ValueError:
         # An integer has too many digits to print.
         return None
+
+
+def error_text(case: Case) -> str | None:
+    try:
+        case.parse()
+    except SyntaxError as error:
+        return json.dumps(error.text, ensure_ascii=False) + "\n"
+    except ValueError:
+        pass
+    return None

@@ -24,7 +24,7 @@ fuzz_target!(|data: &[u8]| {
         Ok(tree) => {
             tree.warnings().iter().for_each(check_span);
             let options = DumpOptions { include_attributes: true, ..DumpOptions::default() };
-            pegasp::dump(tree.root(), &options, tree.lines());
+            tree.dump(&options);
         }
         Err(error) => error.warnings().iter().chain([&*error]).for_each(check_span),
     }
