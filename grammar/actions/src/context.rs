@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
+use pegasp_literal::BadEscape;
 use pegasp_nodes::Cmpop;
 use pegasp_runtime::{Span, State};
 use pegasp_tokens::Token;
@@ -36,6 +37,21 @@ pub struct Warning {
     pub message: String,
     /// Whether it is about an escape, which older versions only call deprecated.
     pub is_escape: bool,
+    /// CPython reports it as many lines too low as these bytes have line endings.
+    pub displacement: Option<Span>,
+}
+
+impl Warning {
+    /// A warning on its own line, and not about an escape.
+    pub fn new(span: Span, message: String) -> Warning {
+        Warning { span, message, is_escape: false, displacement: None }
+    }
+
+    /// The warning for an escape in a body that starts at `body`.
+    pub fn of_escape(escape: BadEscape, body: usize) -> Warning {
+        let span = Span::new(body + escape.offset, body + escape.offset + 2);
+        Warning { is_escape: true, ..Warning::new(span, escape.message) }
+    }
 }
 
 impl State for Context {
@@ -51,7 +67,7 @@ impl State for Context {
 /// Records a warning.
 #[cold]
 pub fn warn(p: P, warning: Warning) {
-    if !p.is_stopped() {
+    if !p.is_stopped() && !p.is_second_pass() {
         p.state().warnings.borrow_mut().push(warning);
     }
 }

@@ -126,7 +126,10 @@ fn decode<'a>(p: P<'_, 'a>, span: Span) -> Option<pegasp_literal::Text<'a>> {
         text = &text[..text.len() - 1];
     }
     let is_raw = p.state().raw_pieces.binary_search(&span.start).is_ok();
-    checked(p, pegasp_literal::string(text, is_raw, p.arena()), span.start as usize)
+    // Outside a spec, CPython counts the lines of a warning from the closing quote.
+    let is_in_spec = p.first_token().kind == TokenKind::Colon;
+    let displacement = (!is_in_spec).then(|| span.to(p.span()));
+    checked(p, pegasp_literal::string(text, is_raw, p.arena()), span.start as usize, displacement)
 }
 
 /// The source of an expression. Like CPython, this does not know triple quotes.

@@ -27,7 +27,7 @@ pub use names::*;
 pub use parameters::*;
 pub use patterns::*;
 pub use pegasp_literal::Value;
-pub use pegasp_runtime::{Builder, Never, Span, Spanned};
+pub use pegasp_runtime::{Builder, Span, Spanned};
 pub use statements::*;
 pub use targets::*;
 

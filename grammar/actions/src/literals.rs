@@ -51,7 +51,7 @@ pub fn string<'a>(p: P<'_, 'a>, token: Token) -> Option<Expr<'a>> {
     } else {
         pegasp_literal::string(body, has(b'r'), p.arena()).map(|it| (Value::Str(it.0), it.1))
     };
-    let value = checked(p, decoded, token.span.start as usize + prefix + quotes)?;
+    let value = checked(p, decoded, token.span.start as usize + prefix + quotes, None)?;
     Some(p.Constant(value, (letters == b"u").then_some("u")))
 }
 
@@ -61,12 +61,12 @@ pub(crate) fn checked<T>(
     p: P,
     decoded: Result<(T, Option<BadEscape>), String>,
     offset: usize,
+    displacement: Option<Span>,
 ) -> Option<T> {
     match decoded {
         Ok((value, None)) => Some(value),
         Ok((value, Some(escape))) => {
-            let span = Span::new(offset + escape.offset, offset + escape.offset + 2);
-            warn(p, Warning { span, message: escape.message, is_escape: true });
+            warn(p, Warning { displacement, ..Warning::of_escape(escape, offset) });
             Some(value)
         }
         Err(message) => error(p, Place::Furthest, message),

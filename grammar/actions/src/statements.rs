@@ -117,6 +117,6 @@ fn warn_of_misplaced_lazy(p: P, last_dot: Token, level: usize) {
             "'from {dots} lazy import' is the same as 'from {dots}lazy import'; \
              did you mean 'lazy from {dots} import'?"
         );
-        warn(p, Warning { span, message, is_escape: false });
+        warn(p, Warning::new(span, message));
     }
 }

@@ -22,7 +22,11 @@ pub(super) fn explain(
     let places = Places::new(source, options);
     let brackets = tokenized.check_brackets(source, false);
     let last = tokenized.tokens.kinds().len() - 1;
-    let stuck = tokenized.tokens.at(failure.stuck.min(last));
+    let read = tokenized.tokens.at(if is_indentation(&failure, tokenized) {
+        failure.furthest.min(last)
+    } else {
+        last
+    });
     let error = match &tokenized.fault {
         Some(fault) if failure.furthest >= last => {
             places.fault(fault, &brackets, &tokenized.tokens)
@@ -30,8 +34,14 @@ pub(super) fn explain(
         _ => parser_error(&places, tokenized, &brackets, failure),
     };
     let mut warnings = tokenized.context.warnings.take();
-    warnings.retain(|warning| warning.span.start < stuck.span.end);
+    warnings.retain(|warning| warning.span.start < read.span.end);
     SyntaxError::new(error, places.warnings(warnings))
+}
+
+/// Whether the parser is stuck at indentation. CPython then reads no further.
+fn is_indentation(failure: &Failure<Kind, Mistake>, tokenized: &Tokenized) -> bool {
+    let stuck = tokenized.tokens.kinds().get(failure.stuck);
+    matches!((&failure.cause, stuck), (Cause::NoMatch(_), Some(Kind::Indent | Kind::Dedent)))
 }
 
 fn parser_error(
@@ -43,7 +53,7 @@ fn parser_error(
     let tokens = &tokenized.tokens;
     let (stuck, furthest) = (tokens.at(failure.stuck), tokens.at(failure.furthest));
     let error = match failure.cause {
-        Cause::NoMatch(_) if matches!(stuck.kind, Kind::Indent | Kind::Dedent) => {
+        _ if is_indentation(&failure, tokenized) => {
             let what = if stuck.kind == Kind::Indent { "indent" } else { "unindent" };
             let message = format!("unexpected {what}");
             let mistake = Mistake { message, place: Place::Furthest, is_indentation: true };

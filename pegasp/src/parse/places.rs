@@ -266,8 +266,10 @@ impl<'s> Places<'s> {
         let is_old = self.options.feature_version.is_some_and(|minor| minor < 12);
         // The last place, and its column in characters, keep many warnings on one line linear.
         let mut last = (0, 0);
-        let finding = |Warning { span, message, is_escape }| {
+        let finding = |Warning { span, message, is_escape, displacement }| {
+            let lines = |span: Span| self.point(span.end).line - self.point(span.start).line;
             let (start, point) = (span.start as usize, self.point(span.start));
+            let line = (point.line + displacement.map_or(0, lines)) as i32;
             let line_start = start - point.column as usize;
             let (from, counted) = if last.0 >= line_start { last } else { (line_start, 0) };
             last = (start, counted + self.source[from..start].chars().count());
@@ -279,9 +281,9 @@ impl<'s> Places<'s> {
                     Class::SyntaxWarning
                 },
                 msg: message,
-                lineno: Some(point.line as i32),
+                lineno: Some(line),
                 offset: Some(last.1 as i32 + 1),
-                end_lineno: Some(point.line as i32),
+                end_lineno: Some(line),
                 end_offset: Some((last.1 + self.source[start..end].chars().count()) as i32 + 1),
                 span: Span::new(start, end),
                 text: None,

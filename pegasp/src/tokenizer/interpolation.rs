@@ -1,7 +1,7 @@
 //! F-strings and t-strings: text, and fields whose insides are tokens like any others.
 
+use pegasp_actions::Warning;
 use pegasp_literal::BadEscape;
-use pegasp_runtime::Span;
 
 use super::strings::{Prefix, Quotes};
 use super::{Fault, Kind, Step, Tokenizer, fail, search};
@@ -153,7 +153,7 @@ impl Tokenizer<'_> {
     fn backslash_before_brace(&mut self, open: &OpenString, at: usize) -> usize {
         if !open.is_raw {
             let escape = BadEscape::new(at, &self.lexer.source[at + 1..at + 2]);
-            self.warn(Span::new(at, at + 2), escape.message, true);
+            self.warn(Warning::of_escape(escape, 0));
         }
         at + 1
     }
@@ -184,6 +184,10 @@ impl Tokenizer<'_> {
             let at = self.lexer.at;
             match self.byte(at) {
                 0 => return Err(Fault::UnexpectedEnd.into()),
+                // CPython fails with a ValueError on this.
+                b'!' | b':' | b'}' if open.fields == MAX_OPEN_FIELDS && self.ends_in_echo() => {
+                    return open.fail(at, "expressions with '=' nested too deeply");
+                }
                 byte @ (b':' | b'}') if self.lexer.nesting <= nesting => {
                     self.lexer
                         .take(if byte == b':' { Kind::Colon } else { Kind::RightBrace }, at + 1);
@@ -197,6 +201,10 @@ impl Tokenizer<'_> {
                 _ => self.token_in_field()?,
             }
         }
+    }
+
+    fn ends_in_echo(&self) -> bool {
+        !self.settings.lax && self.lexer.tokens.kinds().last() == Some(&Kind::Equal)
     }
 
     #[inline(never)]

@@ -204,8 +204,8 @@ impl Tokenizer<'_> {
     }
 
     #[cold]
-    fn warn(&mut self, span: Span, message: String, is_escape: bool) {
-        self.context.warnings.get_mut().push(Warning { span, message, is_escape });
+    fn warn(&mut self, warning: Warning) {
+        self.context.warnings.get_mut().push(warning);
     }
 }
 

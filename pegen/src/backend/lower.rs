@@ -18,7 +18,8 @@ enum Want {
     /// It is used, and its own type counts.
     Any,
     Type(Type),
-    /// It belongs to an `invalid_` rule without a type, which never matches.
+    /// It belongs to a rule that can only raise or fail: one of the type `Never`, or an `invalid_`
+    /// rule without a type.
     Failure,
 }
 
@@ -95,6 +96,7 @@ impl Lowering<'_> {
         let mut wants = Vec::new();
         for rule in &grammar.rules {
             let (ty, want) = match &rule.ty {
+                Some(text) if text.text.trim() == "Never" => (Type::never(), Want::Failure),
                 Some(text) => {
                     let ty = self.written_type(text);
                     (ty.clone(), Want::Type(ty))
@@ -161,7 +163,7 @@ impl Lowering<'_> {
         let used = match (action, want) {
             (Some(_), _) => named.clone(),
             (None, Want::Nothing | Want::Failure) => Vec::new(),
-            (None, _) => returned.map_or_else(|| default_value(alt), |index| vec![index]),
+            (None, _) => returned.map_or_else(|| self.default_value(alt), |index| vec![index]),
         };
 
         let (mut steps, mut types) = (Vec::new(), Vec::new());
@@ -212,6 +214,41 @@ impl Lowering<'_> {
         match want {
             Want::Failure => (done(Value::Fail(Some(call))), None),
             _ => (done(Value::Action(call)), Some(result)),
+        }
+    }
+
+    /// The items that make the value of an alternative without an action.
+    fn default_value(&self, alt: &syntax::Alt) -> Vec<usize> {
+        let gives_value = |named: &NamedItem| {
+            !matches!(named.item.kind, ItemKind::Ahead(_) | ItemKind::NotAhead(_) | ItemKind::Cut)
+        };
+        let named = positions(alt, |named| named.name.is_some());
+        let varying =
+            positions(alt, |named| gives_value(named) && !self.is_punctuation(&named.item));
+        let mut first = positions(alt, gives_value);
+        first.truncate(1);
+        [named, varying, first].into_iter().find(|items| !items.is_empty()).unwrap_or_default()
+    }
+
+    /// Whether an item is made of literals, layout tokens and rules without a type.
+    fn is_punctuation(&self, item: &Item) -> bool {
+        match &item.kind {
+            ItemKind::Literal(_) | ItemKind::SoftKeyword(_) => true,
+            ItemKind::Token(name) => {
+                self.lexicon.named(name).is_some_and(|it| self.lexicon.layout().covers(it))
+            }
+            ItemKind::Rule(name) => {
+                self.ids.get(&**name).is_some_and(|&id| self.grammar.rules[id].ty.is_none())
+            }
+            ItemKind::Forced(inner)
+            | ItemKind::Optional(inner)
+            | ItemKind::ZeroOrMore(inner)
+            | ItemKind::OneOrMore(inner) => self.is_punctuation(inner),
+            ItemKind::Group(alts) => alts.iter().all(|alt| {
+                alt.action.is_none()
+                    && alt.items.iter().all(|named| self.is_punctuation(&named.item))
+            }),
+            _ => false,
         }
     }
 
@@ -331,26 +368,4 @@ pub fn variable(name: &str) -> String {
 
 fn positions(alt: &syntax::Alt, wanted: impl Fn(&NamedItem) -> bool) -> Vec<usize> {
     (0..alt.items.len()).filter(|&index| wanted(&alt.items[index])).collect()
-}
-
-/// The items that make the value of an alternative without an action.
-fn default_value(alt: &syntax::Alt) -> Vec<usize> {
-    fn gives_value(item: &Item) -> bool {
-        !matches!(item.kind, ItemKind::Ahead(_) | ItemKind::NotAhead(_) | ItemKind::Cut)
-    }
-    fn is_literal(item: &Item) -> bool {
-        match &item.kind {
-            ItemKind::Literal(_) | ItemKind::SoftKeyword(_) => true,
-            ItemKind::Forced(inner) | ItemKind::Optional(inner) => is_literal(inner),
-            ItemKind::Group(alts) => alts.iter().all(|alt| {
-                alt.action.is_none() && alt.items.iter().all(|named| is_literal(&named.item))
-            }),
-            _ => false,
-        }
-    }
-    let named = positions(alt, |named| named.name.is_some());
-    let varying = positions(alt, |named| gives_value(&named.item) && !is_literal(&named.item));
-    let mut first = positions(alt, |named| gives_value(&named.item));
-    first.truncate(1);
-    [named, varying, first].into_iter().find(|items| !items.is_empty()).unwrap_or_default()
 }

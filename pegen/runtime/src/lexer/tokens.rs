@@ -30,6 +30,11 @@ pub trait TokenKind: Copy + Eq + Debug + 'static {
     /// Whether it is declared `(layout)`.
     fn is_layout(self) -> bool;
 
+    /// Whether it is a word in double quotes, which `NAME` matches too.
+    fn is_soft_keyword(self) -> bool {
+        false
+    }
+
     /// 1 for `(`, `[` and `{`, -1 for their closers, and otherwise 0.
     fn nesting(self) -> i32;
 

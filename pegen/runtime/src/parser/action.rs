@@ -69,6 +69,11 @@ impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
         self.cursor.is_stopped()
     }
 
+    /// Whether the `invalid_` rules are on. Most actions that run then have run before.
+    pub fn is_second_pass(self) -> bool {
+        self.cursor.diagnosing
+    }
+
     /// Ends the parse with an error. It gives `None`, for the action to pass on with `?`.
     #[cold]
     pub fn raise<T>(self, error: S::Error) -> Option<T> {

@@ -121,6 +121,11 @@ fn kind_in_words<K: TokenKind>(kind: K) -> &'static str {
 
 fn one_of<K: TokenKind>(mut kinds: Vec<K>) -> String {
     kinds.sort_by_key(|kind| kind.index());
+    // Soft keywords go without saying where any name will do.
+    if kinds.iter().any(|kind| kind.name() == "NAME") {
+        kinds.retain(|kind| !kind.is_soft_keyword());
+    }
+    kinds.retain(|&kind| kind != K::ERROR);
     let names: Vec<_> = kinds.into_iter().map(kind_in_words).collect();
     match names.split_last() {
         Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),

@@ -16,6 +16,7 @@ pub fn tokens(lexicon: &Lexicon, options: &Options) -> TokenStream {
         quote!(match self { #(Self::#chosen => true,)* _ => false })
     };
     let (is_skipped, is_layout) = (is_any(|kind| kind.skip), is_any(|kind| kind.layout));
+    let is_soft_keyword = is_any(Kind::is_soft_keyword);
     let nesting = kinds.iter().map(|kind| Literal::i8_unsuffixed(kind.nesting()));
     let (mut keywords, mut hard, mut soft) = (Vec::new(), Vec::new(), Vec::new());
     for (kind, variant) in kinds.iter().zip(&variants) {
@@ -83,6 +84,10 @@ pub fn tokens(lexicon: &Lexicon, options: &Options) -> TokenStream {
             #[inline]
             fn is_layout(self) -> bool {
                 #is_layout
+            }
+
+            fn is_soft_keyword(self) -> bool {
+                #is_soft_keyword
             }
 
             #[inline]

@@ -66,7 +66,7 @@ impl Kind {
         }
     }
 
-    fn is_soft_keyword(&self) -> bool {
+    pub fn is_soft_keyword(&self) -> bool {
         matches!(self.spelling, Spelling::Keyword { soft: true, .. })
     }
 }
