@@ -5,9 +5,13 @@ cpython.py memory dropped|kept    prints by how many bytes parsing a batch raise
 """
 
 import ast
+import io
+import symtable
 import sys
 import time
+import tokenize
 import warnings
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,6 +20,10 @@ from typing import Any
 OPERATIONS: dict[str, tuple[Callable[[str], Any], Callable[[Any], object]]] = {
     "parse": (str, ast.parse),
     "dump": (ast.parse, ast.dump),
+    "unparse": (ast.parse, ast.unparse),
+    "tokenize": (str.encode, lambda data: deque(tokenize.tokenize(io.BytesIO(data).readline), 0)),
+    "check": (str.encode, lambda data: compile(data, "<unknown>", "exec", dont_inherit=True)),
+    "symtable": (str.encode, lambda data: symtable.symtable(data, "<unknown>", "exec")),
 }
 
 
@@ -24,9 +32,9 @@ def seconds(operation: str, sources: list[str]) -> float:
     total = 0.0
     for source in sources:
         subject = prepare(source)
-        start = time.perf_counter()
+        start = time.thread_time()
         work(subject)
-        total += time.perf_counter() - start
+        total += time.thread_time() - start
     return total
 
 

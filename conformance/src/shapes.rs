@@ -53,7 +53,7 @@ impl Shape {
     pub fn large_count(&self) -> usize {
         match self.growth {
             Growth::Flat | Growth::LeftDeep => 20_000,
-            Growth::RightDeep => 700,
+            Growth::RightDeep => 5000,
             Growth::Nested => 60,
         }
     }

@@ -60,7 +60,8 @@ pub fn all() -> impl Iterator<Item = &'static Parser> {
     [&PEGASP, &RUFF].into_iter().chain(&PEERS)
 }
 
-fn dispose<Tree>(tree: Option<Tree>, trees: Trees) -> bool {
+/// Drops or keeps a tree, and tells whether there was one.
+pub fn dispose<Tree>(tree: Option<Tree>, trees: Trees) -> bool {
     let tree = black_box(tree);
     let is_valid = tree.is_some();
     if trees == Trees::Kept {

@@ -1,9 +1,9 @@
 //! Timing that holds up on a noisy machine: contenders take turns, and each keeps its best time.
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use anyhow::Result;
+use cpu_time::ThreadTime;
 
 /// Does one batch of work, and gives the seconds that the part to be measured took.
 type Run<'a, Batch> = Box<dyn FnMut(&Batch) -> Result<f64> + 'a>;
@@ -26,9 +26,10 @@ impl<'a, Batch> Contender<'a, Batch> {
     }
 }
 
-/// The seconds that `work` takes, dropping its result included.
+/// The processor seconds that `work` takes, dropping its result included. Waiting for a core that
+/// another program holds does not count.
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
+    let start = ThreadTime::now();
     drop(black_box(work()));
     start.elapsed().as_secs_f64()
 }

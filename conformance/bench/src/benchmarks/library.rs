@@ -1,7 +1,9 @@
 //! The library's tools against CPython's, on the first corpus.
 
+use std::hint::black_box;
+
 use anyhow::Result;
-use pegasp::DumpOptions;
+use pegasp::{DumpOptions, Tree};
 use pegasp_bench::corpus::File;
 use pegasp_bench::race::{Contender, race, seconds};
 
@@ -13,11 +15,24 @@ use crate::table::{heading, ratio, row, speed};
 type Tool = fn(&str) -> Result<f64>;
 
 /// Each has its like, under the same name, among the operations of `cpython.py`.
-const TOOLS: &[(&str, Tool)] = &[("dump", dump)];
+const TOOLS: &[(&str, Tool)] = &[
+    ("dump", |source| on_tree(source, |tree| Ok(tree.dump(&DumpOptions::default())))),
+    ("unparse", |source| on_tree(source, |tree| Ok(pegasp::unparse(tree.root())?))),
+    ("tokenize", |source| {
+        timed(|| Ok(pegasp::tokenize(source.as_bytes())?.iter().map(black_box).count()))
+    }),
+];
 
-fn dump(source: &str) -> Result<f64> {
+fn on_tree<T>(source: &str, work: impl FnOnce(&Tree) -> Result<T>) -> Result<f64> {
     let tree = pegasp::parse(source)?;
-    Ok(seconds(|| pegasp::dump(tree.root(), &DumpOptions::default(), tree.lines())))
+    timed(|| work(&tree))
+}
+
+/// The seconds of work that must succeed, dropping its result included.
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
+    let mut outcome = Ok(());
+    let time = seconds(|| outcome = work().map(|result| drop(black_box(result))));
+    outcome.map(|()| time)
 }
 
 pub fn run(setting: &Setting) -> Result<()> {

@@ -11,23 +11,26 @@ use clap::ValueEnum;
 use pegasp_bench::shapes;
 
 use crate::cpython;
-use crate::parsers::{self, Parser, Trees};
+use crate::parsers::{self, Trees};
 use crate::setting::{Setting, output};
 use crate::table::{heading, megabytes, ratio, row};
 
+/// Pegasp, given each source as a `String` to keep. A `&str` it has to copy, which Ruff does not.
+const MOVED: &str = "Pegasp, text moved in";
+
 pub fn run(setting: &Setting) -> Result<()> {
-    let mut columns = vec!["Source", "Pegasp / Ruff"];
-    columns.extend(parsers::all().map(|parser| parser.name));
+    let names: Vec<&str> = [MOVED].into_iter().chain(parsers::all().map(|p| p.name)).collect();
+    let mut columns = [&["Source", "Moved in / Ruff", "Lent / Ruff"], &names[..]].concat();
     columns.extend(cfg!(feature = "peers").then_some("ast.parse"));
     heading("Peak memory while parsing, MB", &columns);
 
     let measure = |name: &str, paths: &[&Path], trees| -> Result<()> {
-        let peaks = parsers::all().map(|parser| peak(parser, paths, trees));
+        let peaks = names.iter().map(|parser| peak(parser, paths, trees));
         let mut peaks = peaks.collect::<Result<Vec<_>>>()?;
         if cfg!(feature = "peers") {
             peaks.push(peak_of(cpython::script(setting).arg("memory"), paths, trees)?);
         }
-        let mut figures = vec![ratio(peaks[0] as f64 / peaks[1] as f64)];
+        let mut figures = Vec::from([0, 1].map(|ours| ratio(peaks[ours] as f64 / peaks[2] as f64)));
         figures.extend(peaks.into_iter().map(megabytes));
         row(name, &figures);
         Ok(())
@@ -47,10 +50,10 @@ pub fn run(setting: &Setting) -> Result<()> {
 }
 
 /// By how many bytes parsing the files raises the peak.
-pub fn peak(parser: &Parser, paths: &[&Path], trees: Trees) -> Result<usize> {
+pub fn peak(parser: &str, paths: &[&Path], trees: Trees) -> Result<usize> {
     let mut command = Command::new(env::current_exe()?);
     // Huge pages would round every figure up to megabytes.
-    command.args(["peak-of", parser.name]).env("MIMALLOC_ALLOW_THP", "0");
+    command.args(["peak-of", parser]).env("MIMALLOC_ALLOW_THP", "0");
     peak_of(&mut command, paths, trees)
 }
 
@@ -65,11 +68,17 @@ fn peak_of(command: &mut Command, paths: &[&Path], trees: Trees) -> Result<usize
 
 /// The fresh process of [`peak`]. It reads its paths as `cpython.py` does.
 pub fn report_own_peak(name: &str, trees: Trees) -> Result<()> {
-    let parser = parsers::all().find(|parser| parser.name == name).context("no such parser")?;
     let paths = io::read_to_string(io::stdin())?;
     let sources = paths.split('\0').map(fs::read_to_string).collect::<io::Result<Vec<_>>>()?;
     let before = status_bytes("RssAnon")?;
-    sources.iter().for_each(|source| _ = (parser.parse)(source, trees));
+    if name == MOVED {
+        sources
+            .into_iter()
+            .for_each(|source| _ = parsers::dispose(pegasp::parse(source).ok(), trees));
+    } else {
+        let parser = parsers::all().find(|parser| parser.name == name).context("no such parser")?;
+        sources.iter().for_each(|source| _ = (parser.parse)(source, trees));
+    }
     // The program's own code is resident too, and is no cost of the source.
     println!("{}", status_bytes("VmHWM")?.saturating_sub(status_bytes("RssFile")? + before));
     Ok(())

@@ -25,7 +25,7 @@ pub fn run(setting: &Setting) -> Result<()> {
         let mut peaks = Vec::new();
         for source in &sources {
             fs::write(&file, source)?;
-            peaks.push(memory::peak(&PEGASP, &[file.path()], Trees::Dropped)? as f64);
+            peaks.push(memory::peak(PEGASP.name, &[file.path()], Trees::Dropped)? as f64);
         }
         row(shape.name, &[ratio(times[1] / times[0]), ratio(peaks[1] / peaks[0])]);
     }

@@ -1,11 +1,12 @@
 //! A visitor that goes through every node and counts the expressions, over our tree and Ruff's.
 
 use std::hint::black_box;
+use std::time::Instant;
 
 use anyhow::Result;
 use pegasp::ast::{Expr, Visitor};
 use pegasp_bench::corpus::File;
-use pegasp_bench::race::{Contender, race, seconds};
+use pegasp_bench::race::{Contender, race};
 use ruff_python_ast::visitor as ruff;
 
 use crate::setting::Setting;
@@ -38,6 +39,13 @@ const VISITS: [fn(&str) -> Result<f64>; 2] = [
         Ok(seconds(|| ruff::walk_body(black_box(&mut count), tree.suite())))
     },
 ];
+
+/// By the wall clock, as a visit can be shorter than a reading of the processor's.
+fn seconds(visit: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    visit();
+    start.elapsed().as_secs_f64()
+}
 
 pub fn run(setting: &Setting) -> Result<()> {
     let corpus = setting.first_corpus()?;
