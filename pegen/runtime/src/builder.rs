@@ -24,7 +24,7 @@ pub trait Builder<'a> {
 }
 
 /// Copies items into the arena. Most lists are so short that a call of `memcpy` would dominate.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn store<'a, T: Copy>(arena: &'a Arena, items: &[T]) -> &'a [T] {
     match *items {
         [] => &[],

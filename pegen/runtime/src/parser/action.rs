@@ -24,37 +24,37 @@ impl<K, S: State> Copy for Action<'_, '_, K, S> {}
 
 impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
     /// The whole source.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn source(self) -> &'a str {
         self.cursor.input.source
     }
 
     /// The source text of a token, a node or a span.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn text(self, place: impl Spanned) -> &'a str {
         self.source().get(place.span().range()).unwrap_or_default()
     }
 
     /// The value of the grammar's `@state` type that the parse was given.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn state(self) -> &'p S {
         self.cursor.input.state
     }
 
     /// All the tokens.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tokens(self) -> &'p Tokens<K> {
         self.cursor.input.tokens
     }
 
     /// The first token of the alternative.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn first_token(self) -> Token<K> {
         self.cursor.token(self.start)
     }
 
     /// The token after the alternative.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_token(self) -> Token<K> {
         self.cursor.token(self.cursor.pos)
     }
@@ -92,13 +92,13 @@ impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
 }
 
 impl<'a, K: TokenKind, S: State> Builder<'a> for Action<'_, 'a, K, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn arena(&self) -> &'a Arena {
         self.cursor.arena()
     }
 
     /// The tokens that the alternative consumed, less the layout tokens at their end.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn span(&self) -> Span {
         let cursor = self.cursor;
         let mut last = cursor.pos.wrapping_sub(1);

@@ -36,7 +36,7 @@ pub struct Cursor<'a, 't, K, S: State> {
 }
 
 /// The address of the top of the stack, near enough.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn stack_address() -> usize {
     let probe = std::mem::MaybeUninit::<u8>::uninit();
     probe.as_ptr() as usize
@@ -81,52 +81,52 @@ impl<'a, 't, K: TokenKind, S: State> Cursor<'a, 't, K, S> {
     }
 
     /// The arena that lists are copied to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn arena(&self) -> &'a Arena {
         self.input.arena
     }
 
     /// Examines the next token.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek(&mut self) -> K {
         self.seen = self.pos;
         self.visible.get(self.pos).copied().unwrap_or(K::NOTHING)
     }
 
     /// Examines the token after the next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek_second(&mut self) -> K {
         self.furthest = self.furthest.max(self.pos + 1);
         self.visible.get(self.pos + 1).copied().unwrap_or(K::NOTHING)
     }
 
     /// Consumes the next token, which was examined.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip(&mut self) {
         self.pos += 1;
     }
 
     /// Consumes the next token, which was examined, and gives it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take(&mut self) -> Token<K> {
         self.pos += 1;
         self.token(self.pos - 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn token(&self, index: usize) -> Token<K> {
         let kind = self.visible.get(index).copied().unwrap_or(K::NOTHING);
         Token { kind, span: self.span(index), index }
     }
 
     /// Cannot panic, so that the compiler drops it where a span goes unused.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn span(&self, index: usize) -> Span {
         self.spans.get(index).copied().unwrap_or(Span::new(0, 0))
     }
 
     /// Backtracks to `mark`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rewind(&mut self, mark: usize) {
         self.furthest = self.furthest.max(self.seen);
         self.slack -= self.pos.wrapping_sub(mark) as isize;
@@ -137,14 +137,14 @@ impl<'a, 't, K: TokenKind, S: State> Cursor<'a, 't, K, S> {
     }
 
     /// Backtracks to `mark` in a parser that memoises, and so has no budget to keep.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reset(&mut self, mark: usize) {
         self.furthest = self.furthest.max(self.seen);
         self.pos = mark;
     }
 
     /// Moves to the end of a remembered match, whose tokens were not given up after all.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn resume(&mut self, end: usize) {
         // One token stays charged, so that a grammar cannot retry for free without end.
         self.slack = self.slack.wrapping_add(end.wrapping_sub(self.pos + 1) as isize);
@@ -152,7 +152,7 @@ impl<'a, 't, K: TokenKind, S: State> Cursor<'a, 't, K, S> {
     }
 
     /// Whether there is stack left for one more level of recursion. If not, the attempt stops.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn has_stack(&mut self) -> bool {
         if stack_address() < self.stack_floor {
             self.halt(Stop::NeedsStack);
@@ -162,7 +162,7 @@ impl<'a, 't, K: TokenKind, S: State> Cursor<'a, 't, K, S> {
     }
 
     /// Counts one more level of recursion, unless that is too many. Then the attempt stops.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn descend(&mut self) -> bool {
         if self.depth == MAX_DEPTH {
             self.halt(Stop::Failed(Cause::TooDeep));
@@ -175,13 +175,13 @@ impl<'a, 't, K: TokenKind, S: State> Cursor<'a, 't, K, S> {
     }
 
     /// Undoes [`descend`](Cursor::descend).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn ascend(&mut self) {
         self.depth -= 1;
     }
 
     /// Notes that any of `kinds` would do as the next token.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expect(&mut self, kinds: &'static [K]) {
         if S::LISTS_EXPECTED && self.pos == self.watched && self.negated == 0 {
             self.add_expected(kinds);
@@ -204,13 +204,13 @@ impl<'a, 't, K: TokenKind, S: State> Cursor<'a, 't, K, S> {
     }
 
     /// What an action sees of an alternative that began at `start`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn action(&self, start: usize, may_end_in_layout: bool) -> Action<'_, 'a, K, S> {
         Action { cursor: self, start, may_end_in_layout }
     }
 
     /// Stops if the action that just failed raised an error.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn action_failed(&mut self) {
         if self.stop.get().is_some() {
             self.visible = &[];

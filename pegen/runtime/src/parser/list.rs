@@ -11,20 +11,20 @@ pub struct List<T>(SmallVec<[T; 8]>);
 
 impl<T: Copy> List<T> {
     /// An empty list.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[expect(clippy::new_without_default, reason = "only generated code makes one")]
     pub fn new() -> Self {
         List(SmallVec::new())
     }
 
     /// Adds an item.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, item: T) {
         self.0.push(item);
     }
 
     /// Copies the items into the arena.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn store<'a>(&self, arena: &'a Arena) -> &'a [T] {
         crate::builder::store(arena, self)
     }
@@ -33,7 +33,7 @@ impl<T: Copy> List<T> {
 impl<T> Deref for List<T> {
     type Target = [T];
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &[T] {
         &self.0
     }

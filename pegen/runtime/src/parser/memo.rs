@@ -49,13 +49,13 @@ pub struct LastMatch<T> {
 
 impl<T: Copy> LastMatch<T> {
     /// The result at `start` and the position after it, if the rule was last tried there.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(&self, start: usize) -> Option<(Option<T>, usize)> {
         (self.start == start).then_some((self.value, self.end))
     }
 
     /// Records the result at `start`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set(&mut self, start: usize, value: Option<T>, end: usize) {
         *self = LastMatch { start, value, end };
     }
