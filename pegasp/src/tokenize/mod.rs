@@ -98,7 +98,7 @@ pub fn tokenize_partial<'s>(
     source: impl Into<Source<'s>>,
 ) -> Result<(Tokens<'s>, Option<SyntaxError>), SyntaxError> {
     let source = source.into();
-    let encoding = matches!(source, Source::Bytes(_)).then(|| "utf-8".to_owned());
+    let encoding = source.encoding().map(str::to_owned);
     let source = source.decode()?;
     let Tokenized { tokens: buffer, fault, .. } = lex(&source);
     let tokens = Tokens { source, encoding, buffer };

@@ -1,5 +1,0 @@
-//! What `ast.unparse`, `tokenize` and the optimiser give.
-
-use crate::Kind;
-
-pub const KINDS: &[Kind] = &[];
