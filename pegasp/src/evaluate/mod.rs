@@ -9,3 +9,7 @@ pub use literal::Literal;
 pub use literal_eval::{LiteralError, literal_eval, literal_eval_node};
 pub(crate) use text::docstring;
 pub use text::{get_docstring, get_source_segment};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tools.md")]
+struct Manual;

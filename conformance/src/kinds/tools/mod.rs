@@ -87,7 +87,7 @@ fn tokens(case: &Case) -> String {
     }
     let of_text = tokens.iter().filter(|token| token.kind != TokenType::Encoding);
     let kept = pegasp::parse_with(case.source(), &Options { keep_tokens: true, ..case.options() });
-    if case.settings.mode == "exec" && kept.is_ok_and(|tree| !tree.tokens().eq(of_text)) {
+    if case.settings.mode == "exec" && kept.as_ref().is_ok_and(|tree| !tree.tokens().eq(of_text)) {
         text += "(the parse keeps other tokens)";
     }
     text.trim_end().to_owned() + "\n"
