@@ -10,7 +10,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from protocol import Case
+from protocol import Case, outcome
 
 SEGMENTS = 12
 DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
@@ -101,6 +101,9 @@ def tokens(case: Case) -> str | None:
     source = text_of(case)
     is_odd = "encodings" in case.name and case.tree() is None
     if source is None or is_odd or re.search("\r(?!\n)|\0", source):
+        return None
+    # After a closer that has no opener in its field, tokenize loses count of the braces.
+    if "-string: unmatched" in outcome(case.parse)[1]:
         return None
     if isinstance(case.source, str):
         found = tokenize.generate_tokens(io.StringIO(case.source, newline="").readline)

@@ -102,7 +102,9 @@ fn search(path: &Path) -> Result<(), Box<dyn Error>> {
     if path.is_dir() {
         let entries = fs::read_dir(path)?.map(|entry| entry.map(|entry| entry.path()));
         let mut paths = entries.collect::<Result<Vec<_>, _>>()?;
-        paths.retain(|it| (it.is_dir() && !it.is_symlink()) || it.extension() == Some("py".as_ref()));
+        paths.retain(|it| {
+            (it.is_dir() && !it.is_symlink()) || it.extension() == Some("py".as_ref())
+        });
         paths.sort();
         return paths.iter().try_for_each(|path| search(path));
     }

@@ -20,7 +20,8 @@ impl<'a> Transformer<'a> for Folder<'a> {
 
     fn transform_bin_op(&mut self, node: &'a BinOp<'a>) -> Expr<'a> {
         let (make, node) = (Make(self.0), node.fold(self));
-        if let (Some(left), Operator::Add, Some(right)) = (text(node.left), node.op, text(node.right))
+        if let (Some(left), Operator::Add, Some(right)) =
+            (text(node.left), node.op, text(node.right))
             && left.code_points().chain(right.code_points()).count() <= MAX_TEXT
         {
             return make.constant(Text::concat(self.0, &[left, right]));

@@ -34,7 +34,8 @@ pub fn optimize<'a, 'l>(
     level: u8,
     lines: impl Into<Option<&'l LineIndex>>,
 ) -> Mod<'a> {
-    if level == 0 {
+    // Python leaves a signature alone at every level.
+    if level == 0 || matches!(root, Mod::FunctionType(_)) {
         return root;
     }
     let keeps_annotations = match root {

@@ -67,7 +67,7 @@ impl Validator<'_> {
             }
             Expr::NamedExpr(node) => match node.target {
                 Expr::Name(_) => self.read(node.value),
-                _ => type_error("NamedExpr target isn't a Name"),
+                _ => type_error("NamedExpr target must be a Name"),
             },
             Expr::Compare(node) => {
                 require(!node.comparators.is_empty(), "Compare with no comparators")?;
@@ -78,6 +78,7 @@ impl Validator<'_> {
                 self.all(node.comparators)?;
                 self.read(node.left)
             }
+            Expr::Subscript(node) => self.all(&[node.slice, node.value]),
             Expr::ListComp(node) => self.generated(node.generators, node.elt),
             Expr::SetComp(node) => self.generated(node.generators, node.elt),
             Expr::GeneratorExp(node) => self.generated(node.generators, node.elt),
@@ -99,7 +100,6 @@ impl Validator<'_> {
             | Expr::Lambda(_)
             | Expr::Set(_)
             | Expr::Slice(_)
-            | Expr::Subscript(_)
             | Expr::TemplateStr(_)
             | Expr::UnaryOp(_)
             | Expr::Yield(_)

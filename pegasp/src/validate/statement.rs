@@ -2,17 +2,23 @@
 
 use super::{Checked, Validator, identifier, require, type_error, value_error};
 use crate::ast::{
-    ExceptHandler, Expr, ExprContext, MatchCase, Node, Spanned, Stmt, TypeParam, Withitem,
+    Alias, ExceptHandler, Expr, ExprContext, MatchCase, Node, Spanned, Stmt, TypeParam, Withitem,
 };
 
 fn not_empty<T>(items: &[T], field: &str, owner: &str) -> Checked {
     require(!items.is_empty(), format_args!("empty {field} on {owner}"))
 }
 
+fn imported(aliases: &[&Alias], owner: &str) -> Checked {
+    not_empty(aliases, "names", owner)?;
+    aliases.iter().flat_map(|it| [Some(it.name), it.asname]).flatten().try_for_each(identifier)
+}
+
 /// Checks the fields that a statement and its `async` or starred twin both have.
 macro_rules! twin {
     ($validator:ident.function($kind:ident, $node:ident)) => {{
         $validator.body($node.body, $kind)?;
+        identifier($node.name)?;
         $validator.all($node.type_params)?;
         $validator.parameters($node.args)?;
         $validator.all($node.decorator_list)?;
@@ -61,6 +67,7 @@ impl Validator<'_> {
             Stmt::If(node) => self.branches(kind, node.test, node.body, node.orelse),
             Stmt::ClassDef(node) => {
                 self.body(node.body, kind)?;
+                identifier(node.name)?;
                 self.all(node.type_params)?;
                 self.all(node.bases)?;
                 self.all(node.keywords)?;
@@ -101,10 +108,10 @@ impl Validator<'_> {
             Stmt::Raise(node) if node.exc.is_none() && node.cause.is_some() => {
                 value_error("Raise with cause but no exception")
             }
-            Stmt::Import(node) => not_empty(node.names, "names", kind),
+            Stmt::Import(node) => imported(node.names, kind),
             Stmt::ImportFrom(node) => {
                 require(node.level.unwrap_or(0) >= 0, "Negative ImportFrom level")?;
-                not_empty(node.names, "names", kind)
+                imported(node.names, kind)
             }
             Stmt::Global(node) => not_empty(node.names, "names", kind),
             Stmt::Nonlocal(node) => not_empty(node.names, "names", kind),
@@ -129,6 +136,7 @@ impl Validator<'_> {
     pub(super) fn handler(&self, node: &ExceptHandler) -> Checked {
         self.placed(node.span, || {
             self.all(node.r#type.as_slice())?;
+            node.name.map_or(Ok(()), identifier)?;
             self.body(node.body, "ExceptHandler")
         })
     }

@@ -15,7 +15,8 @@ pub fn validated_and_unparsed(case: &Case, calls: &Tree) -> String {
     if !case.name.contains("unplaced") {
         root = pegasp::fix_missing_locations(&arena, root);
     }
-    let verdict = pegasp::validate(root, None).map_or_else(|it| it.to_string(), |()| "valid".into());
+    let verdict =
+        pegasp::validate(root, None).map_or_else(|it| it.to_string(), |()| "valid".into());
     format!("{verdict}\n{}\n", pegasp::unparse(root).as_deref().unwrap_or("(no source)"))
 }
 
@@ -25,7 +26,8 @@ fn node<'a>(arena: &'a Arena, call: Expr<'a>) -> Option<AnyNode<'a>> {
     let kind = AnyNode::kinds().iter().position(|kind| kind.name == name)?;
     let named = |name| call.keywords.iter().find(|it| it.arg == Some(name)).map(|it| it.value);
     let fields = AnyNode::kinds()[kind].fields.iter().enumerate();
-    let parts = fields.map(|(at, it)| part(arena, it, call.args.get(at).copied().or(named(it.name))));
+    let parts =
+        fields.map(|(at, it)| part(arena, it, call.args.get(at).copied().or(named(it.name))));
     let parts: Vec<_> = parts.collect::<Option<_>>()?;
 
     let [line, column, end_line, end_column] = Position::NAMES.map(|name| integer(named(name)?));

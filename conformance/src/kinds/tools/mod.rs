@@ -75,7 +75,8 @@ fn tokens(case: &Case) -> String {
         Err(error) => return describe(Some(&error), &[]),
     };
     if let Some(error) = error {
-        let class = if error.class == Class::SyntaxError { "TokenError" } else { error.class.name() };
+        let class =
+            if error.class == Class::SyntaxError { "TokenError" } else { error.class.name() };
         let [line, column] = [error.lineno, error.offset].map(Option::unwrap_or_default);
         return format!("{class} {line}:{column} {}\n", error.msg);
     }

@@ -17,7 +17,10 @@ fn a_folder_is_searched_for_python_files_that_are_not_ignored() {
         project.write(name, "$");
     }
     assert_eq!(reported(&project, "."), [".e/f.py", "a.py", "b/c.pyi", "b/c_pb2.py"]);
-    assert_eq!(reported(&project, "build/d.py a.txt a_pb2.py"), ["build/d.py", "a.txt", "a_pb2.py"]);
+    assert_eq!(
+        reported(&project, "build/d.py a.txt a_pb2.py"),
+        ["build/d.py", "a.txt", "a_pb2.py"]
+    );
 }
 
 #[test]
