@@ -38,12 +38,12 @@ pub(super) fn explain(fault: Fault, tokens: &Tokens) -> SyntaxError {
     };
 
     let (line, column) = lines.line_and_column(span.start);
+    let before = source[span.start as usize - column..span.start as usize].chars().count();
     // Python counts the rest from the first of the lines that it holds, to the end of the last.
     let held = |first: usize| (first..=line).map(|it| lines.line(source, it));
     let offset = match fault {
-        Fault::After(..) | Fault::Over(..) => {
-            source[span.start as usize - column..span.start as usize].chars().count() + 1
-        }
+        Fault::After(at, _) => before + 1 + usize::from(at > source.len()),
+        Fault::Over(..) => before + 1,
         Fault::UnexpectedEnd => {
             first_held_line(tokens).map_or(0, |first| held(first).map(|it| it.len() + 1).sum())
         }

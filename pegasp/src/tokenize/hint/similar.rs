@@ -1,28 +1,16 @@
 //! The keywords that a name resembles, by the two measures that Python uses.
 
-use std::sync::LazyLock;
-
-use pegasp_runtime::TokenKind as _;
 use pegasp_tokens::TokenKind as Kind;
 
 const MAX_CANDIDATES: usize = 3;
 
-/// The hard keywords of the grammar, sorted.
-static KEYWORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let literals =
-        Kind::ALL.iter().filter_map(|it| it.name().strip_prefix('\'')?.strip_suffix('\''));
-    let mut keywords: Vec<_> = literals.filter(|word| Kind::keyword(word).is_some()).collect();
-    keywords.sort_unstable();
-    keywords
-});
-
 pub(super) fn is_keyword(name: &str) -> bool {
-    KEYWORDS.contains(&name)
+    Kind::KEYWORDS.contains(&name)
 }
 
 /// The keyword that is the fewest edits away, and then those that share the most with `name`.
 pub(super) fn keywords_like(name: &str) -> impl Iterator<Item = &'static str> {
-    let distances = KEYWORDS.iter().map(|&keyword| (distance(name, keyword), keyword));
+    let distances = Kind::KEYWORDS.iter().map(|&keyword| (distance(name, keyword), keyword));
     let near =
         distances.filter(|(distance, keyword)| 3 * distance <= name.len() + keyword.len() + 3);
 
@@ -31,7 +19,8 @@ pub(super) fn keywords_like(name: &str) -> impl Iterator<Item = &'static str> {
         let keyword: Vec<char> = keyword.chars().collect();
         2.0 * shared(&keyword, &letters) as f64 / (keyword.len() + letters.len()) as f64
     };
-    let mut alike: Vec<_> = KEYWORDS.iter().map(|&keyword| (likeness(keyword), keyword)).collect();
+    let mut alike: Vec<_> =
+        Kind::KEYWORDS.iter().map(|&keyword| (likeness(keyword), keyword)).collect();
     alike.retain(|&(likeness, _)| likeness >= 0.5);
     alike.sort_by(|a, b| a.0.total_cmp(&b.0));
     let alike = alike.into_iter().rev().map(|(_, keyword)| keyword);
