@@ -1,1 +1,0 @@
-//! The compiler's errors.

@@ -1,0 +1,170 @@
+//! Loops, `with` and `try`: how deep they may nest, and what may jump out of them.
+
+use std::mem;
+
+use super::Checker;
+use crate::Span;
+use crate::ast::{self, Expr, Node, Stmt, Visitor, descend};
+use crate::compile::shape::VisitAll;
+
+const MAX_BLOCKS: usize = 21;
+
+/// A construct that code is made for when a jump leaves it.
+#[derive(Clone, Copy)]
+pub(super) enum Block<'a> {
+    Loop,
+    With,
+    /// What a `finally` guards, with its statements.
+    Finally(&'a [Stmt<'a>]),
+    /// The handlers of an `except*`.
+    GroupHandlers,
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Jump {
+    Return,
+    InLoop,
+}
+
+/// A `try`, with `except` or with `except*`.
+pub(super) struct Try<'a> {
+    pub span: Span,
+    pub is_star: bool,
+    pub body: &'a [Stmt<'a>],
+    pub handlers: &'a [&'a ast::ExceptHandler<'a>],
+    pub orelse: &'a [Stmt<'a>],
+    pub finalbody: &'a [Stmt<'a>],
+}
+
+impl<'a> Checker<'a> {
+    fn depth(&self) -> usize {
+        self.blocks.len() - self.unit.outer_blocks
+    }
+
+    pub(super) fn push(&mut self, block: Block<'a>, span: Span) {
+        if self.depth() >= MAX_BLOCKS {
+            self.fail(span, "too many statically nested blocks");
+        }
+        self.blocks.push(block);
+        self.unit.deepest = self.unit.deepest.max(self.depth());
+    }
+
+    /// Closes the blocks that `visit` opens.
+    pub(super) fn closing(&mut self, visit: impl FnOnce(&mut Self)) {
+        let open = self.blocks.len();
+        descend(|| visit(self));
+        self.blocks.truncate(open);
+    }
+
+    pub(super) fn inside(&mut self, block: Block<'a>, span: Span, visit: impl FnOnce(&mut Self)) {
+        self.closing(|this| {
+            this.push(block, span);
+            visit(this);
+        });
+    }
+
+    /// `head` is the part of the first line that runs inside the loop.
+    pub(super) fn repeat(&mut self, span: Span, head: &[Expr<'a>], parts: [&'a [Stmt<'a>]; 2]) {
+        let [body, orelse] = parts;
+        self.inside(Block::Loop, span, |this| {
+            this.exprs(head);
+            this.stmts(body);
+        });
+        descend(|| self.stmts(orelse));
+    }
+
+    pub(super) fn with(&mut self, items: &[&'a ast::Withitem<'a>], body: &'a [Stmt<'a>]) {
+        self.closing(|this| {
+            for item in items {
+                this.visit_expr(item.context_expr);
+                this.push(Block::With, ast::Spanned::span(&item.context_expr));
+                this.optional(item.optional_vars);
+            }
+            this.stmts(body);
+        });
+    }
+
+    pub(super) fn attempt(&mut self, node: &Try<'a>) {
+        self.closing(|this| {
+            if !node.finalbody.is_empty() {
+                this.push(Block::Finally(node.finalbody), node.span);
+            }
+            if node.handlers.is_empty() { this.stmts(node.body) } else { this.handle(node) }
+        });
+        // Once for the normal way out, and once for an exception.
+        if !node.finalbody.is_empty() {
+            self.finally(node.finalbody);
+            self.inside(Block::Other, node.span, |this| this.finally(node.finalbody));
+        }
+    }
+
+    fn handle(&mut self, node: &Try<'a>) {
+        self.inside(Block::Other, node.span, |this| this.stmts(node.body));
+        let (before, after, block) = match node.is_star {
+            true => (&[][..], node.orelse, Block::GroupHandlers),
+            false => (node.orelse, &[][..], Block::Other),
+        };
+        self.stmts(before);
+        self.inside(block, node.span, |this| {
+            for (index, handler) in node.handlers.iter().enumerate() {
+                if handler.r#type.is_none() && index + 1 < node.handlers.len() {
+                    this.fail(handler.span, "default 'except:' must be last");
+                }
+                this.optional(handler.r#type);
+                this.inside(Block::Other, handler.span, |this| this.stmts(handler.body));
+            }
+        });
+        self.stmts(after);
+    }
+
+    /// CPython compiles a `finally` for every way out of its `try`, which is exponential in their
+    /// nesting. A later copy can only fail by being nested deeper, so it is walked only then.
+    fn finally(&mut self, body: &'a [Stmt<'a>]) {
+        let (id, depth) = (body[0].node_id(), self.depth());
+        let known = self.finally_heights.get(&id).copied();
+        if let Some(height) = known
+            && (depth + height <= MAX_BLOCKS || self.fault.is_found())
+        {
+            self.unit.deepest = self.unit.deepest.max(depth + height);
+            return;
+        }
+        let deepest = mem::replace(&mut self.unit.deepest, depth);
+        let quiet = self.quiet;
+        self.quiet |= known.is_some();
+        descend(|| self.stmts(body));
+        self.quiet = quiet;
+        self.finally_heights.insert(id, self.unit.deepest - depth);
+        self.unit.deepest = self.unit.deepest.max(deepest);
+    }
+
+    /// Leaves blocks, the innermost first, and tells whether the jump ends at a loop.
+    ///
+    /// A jump that carries a value keeps it in a block of its own while a `finally` runs.
+    pub(super) fn leave(&mut self, jump: Jump, span: Span, carries_value: bool) -> bool {
+        let mut located = true;
+        for index in (self.unit.outer_blocks..self.blocks.len()).rev() {
+            match self.blocks[index] {
+                _ if self.fault.is_found() => break,
+                Block::Loop if jump == Jump::InLoop => return true,
+                Block::With => located = false,
+                Block::Finally(body) => {
+                    let (inner, deepest) = (self.blocks.split_off(index), self.unit.deepest);
+                    self.blocks.extend(carries_value.then_some(Block::Other));
+                    self.finally(body);
+                    self.blocks.splice(index.., inner);
+                    (self.unit.deepest, located) = (deepest, false);
+                }
+                Block::GroupHandlers => {
+                    let message = "'break', 'continue' and 'return' cannot appear in an except* block";
+                    match located {
+                        true => self.fault.offer(span, message),
+                        false => self.fault.offer_unlocated(span, message),
+                    }
+                }
+                Block::Loop | Block::Other => {}
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,105 @@
+//! The errors and warnings of CPython's code generator.
+//!
+//! The walk takes nodes in the order in which code is made for them, because the first error wins.
+
+mod blocks;
+mod definitions;
+mod literals;
+mod patterns;
+mod visit;
+
+use std::fmt::Display;
+use std::hash::Hash;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::blocks::Block;
+use super::{Fault, FirstFault, Future};
+use crate::ast::{Expr, NodeId, Visitor};
+use crate::{Arena, Span, Tree};
+
+/// `generators` are the functions that yield.
+pub(super) fn check(
+    tree: &Tree,
+    generators: &FxHashSet<NodeId>,
+    warnings: &mut Vec<Fault>,
+) -> Result<(), Fault> {
+    let root = tree.root();
+    let mut checker = Checker {
+        tree,
+        generators,
+        warnings,
+        scratch: &Arena::new(),
+        future: Future::of(root),
+        fault: FirstFault::default(),
+        unit: Unit::default(),
+        blocks: Vec::new(),
+        finally_heights: FxHashMap::default(),
+        annotations: Vec::new(),
+        quiet: false,
+    };
+    checker.body(|checker| checker.visit_mod(root));
+    checker.fault.into_result()
+}
+
+/// What becomes one code object.
+#[derive(Clone, Copy, Default)]
+struct Unit {
+    is_function: bool,
+    is_async: bool,
+    is_generator: bool,
+    /// In an annotation or a type expression of a class, where no comprehension is inlined.
+    sees_class: bool,
+    is_class: bool,
+    /// How many of the open blocks belong to the units around it.
+    outer_blocks: usize,
+    /// The most blocks that it has had open at once.
+    deepest: usize,
+}
+
+struct Checker<'a> {
+    tree: &'a Tree,
+    generators: &'a FxHashSet<NodeId>,
+    warnings: &'a mut Vec<Fault>,
+    /// Holds the constants that CPython folds before it makes code.
+    scratch: &'a Arena,
+    future: Future,
+    fault: FirstFault,
+    unit: Unit,
+    blocks: Vec<Block<'a>>,
+    /// For each `finally` that has been checked, by its first statement, the blocks that it needs.
+    finally_heights: FxHashMap<NodeId, usize>,
+    /// The annotations of variables, which are compiled at the end of their module or class.
+    annotations: Vec<Expr<'a>>,
+    /// In code that has been checked before, whose warnings have been given.
+    quiet: bool,
+}
+
+impl Checker<'_> {
+    fn fail(&mut self, span: Span, message: impl Display) {
+        self.fault.offer(span, message);
+    }
+
+    fn warn(&mut self, span: Span, message: impl Display) {
+        if !self.quiet && !self.fault.is_found() {
+            self.warnings.push(Fault::new(span, message));
+        }
+    }
+}
+
+/// The index of the second use of the earliest name that is used twice.
+fn repetition<T: Eq + Hash>(names: impl Iterator<Item = Option<T>> + Clone) -> Option<usize> {
+    const FEW: usize = 16;
+    let mut names = names.enumerate().filter_map(|(index, name)| Some((index, name?)));
+    if names.size_hint().1.is_some_and(|count| count <= FEW) {
+        return loop {
+            let (_, name) = names.next()?;
+            if let Some((index, _)) = names.clone().find(|(_, later)| *later == name) {
+                break Some(index);
+            }
+        };
+    }
+    let mut first_uses = FxHashMap::default();
+    let uses = names.map(|(index, name)| (*first_uses.entry(name).or_insert(index), index));
+    uses.filter(|(first, index)| first != index).min().map(|(_, index)| index)
+}

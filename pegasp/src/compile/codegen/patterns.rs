@@ -1,0 +1,179 @@
+//! The checks of a `match` statement.
+
+use num_bigint::BigInt;
+use num_traits::FromPrimitive;
+use rustc_hash::FxHashSet;
+
+use super::{Checker, repetition};
+use crate::Span;
+use crate::ast::{self, Expr, Pattern, Spanned, Text, Value, Visitor, descend};
+use crate::compile::shape::VisitAll;
+use crate::optimize::fold_number;
+
+/// The targets before a star are counted in one byte.
+pub(super) const MAX_BEFORE_STAR: usize = 255;
+
+impl<'a> Checker<'a> {
+    pub(super) fn cases(&mut self, cases: &[&'a ast::MatchCase<'a>]) {
+        for (index, case) in cases.iter().enumerate() {
+            let may_match_all = case.guard.is_some() || index + 1 == cases.len();
+            Patterns { checker: self, may_match_all, captures: Captures::default() }
+                .visit_pattern(case.pattern);
+            self.optional(case.guard);
+            self.stmts(case.body);
+        }
+    }
+}
+
+/// The names that a pattern binds.
+#[derive(Default)]
+struct Captures<'a> {
+    in_order: Vec<&'a str>,
+    set: FxHashSet<&'a str>,
+}
+
+struct Patterns<'c, 'a> {
+    checker: &'c mut Checker<'a>,
+    /// Whether nothing becomes unreachable if the pattern always matches.
+    may_match_all: bool,
+    captures: Captures<'a>,
+}
+
+impl<'a> Patterns<'_, 'a> {
+    fn capture(&mut self, name: Option<&'a str>, span: Span) {
+        let Some(name) = name else { return };
+        if self.captures.set.insert(name) {
+            self.captures.in_order.push(name);
+        } else {
+            let name = Value::from(name);
+            self.checker.fail(span, format_args!("multiple assignments to name {name} in pattern"));
+        }
+    }
+
+    fn parts(&mut self, patterns: &[Pattern<'a>]) {
+        let around = std::mem::replace(&mut self.may_match_all, true);
+        descend(|| patterns.iter().for_each(|&pattern| self.visit_pattern(pattern)));
+        self.may_match_all = around;
+    }
+}
+
+impl<'a> Visitor<'a> for Patterns<'_, 'a> {
+    fn visit_expr(&mut self, node: Expr<'a>) {
+        self.checker.visit_expr(node);
+    }
+
+    fn visit_match_value(&mut self, node: &'a ast::MatchValue<'a>) {
+        let value = fold_number(self.checker.scratch, node.value);
+        if !matches!(value, Expr::Constant(_) | Expr::Attribute(_)) {
+            self.checker.fail(node.span, "patterns may only match literals and attribute lookups");
+        }
+    }
+
+    fn visit_match_as(&mut self, node: &'a ast::MatchAs<'a>) {
+        const HIDES: &str = "makes remaining patterns unreachable";
+        match (node.pattern, node.name.map(Value::from)) {
+            (Some(_), _) => node.walk(self),
+            _ if self.may_match_all => {}
+            (_, Some(name)) => self.checker.fail(node.span, format_args!("name capture {name} {HIDES}")),
+            (_, None) => self.checker.fail(node.span, format_args!("wildcard {HIDES}")),
+        }
+        self.capture(node.name, node.span);
+    }
+
+    fn visit_match_star(&mut self, node: &'a ast::MatchStar<'a>) {
+        self.capture(node.name, node.span);
+    }
+
+    fn visit_match_sequence(&mut self, node: &'a ast::MatchSequence<'a>) {
+        let items = node.patterns.iter().enumerate();
+        let mut stars = items.filter_map(|(index, item)| Some((index, item.as_match_star()?)));
+        match (stars.next(), stars.next()) {
+            (_, Some(_)) => self.checker.fail(node.span, "multiple starred names in sequence pattern"),
+            (Some((index, star)), _) if index > MAX_BEFORE_STAR && star.name.is_some() => {
+                let message = "too many expressions in star-unpacking sequence pattern";
+                self.checker.fail(node.span, message);
+            }
+            _ => {}
+        }
+        self.parts(node.patterns);
+    }
+
+    fn visit_match_mapping(&mut self, node: &'a ast::MatchMapping<'a>) {
+        let mut seen = FxHashSet::default();
+        for &key in node.keys {
+            match fold_number(self.checker.scratch, key) {
+                Expr::Constant(&ast::Constant { value, .. }) if !seen.insert(Key::from(value)) => {
+                    // An integer that is too long to print has no `repr`.
+                    let mut key = String::new();
+                    let key = value.write_repr(&mut key).map_or("...", |()| &key);
+                    let message = format_args!("mapping pattern checks duplicate key ({key})");
+                    self.checker.fail(node.span, message);
+                }
+                Expr::Constant(_) | Expr::Attribute(_) => {}
+                _ => {
+                    let only = "may only match literals and attribute lookups";
+                    self.checker.fail(node.span, format_args!("mapping pattern keys {only}"));
+                }
+            }
+        }
+        self.parts(node.patterns);
+        self.capture(node.rest, node.span);
+    }
+
+    fn visit_match_class(&mut self, node: &'a ast::MatchClass<'a>) {
+        if let Some(index) = repetition(node.kwd_attrs.iter().map(Some)) {
+            let (name, span) = (node.kwd_attrs[index], node.kwd_patterns[index].span());
+            self.checker.fail(span, format_args!("attribute name repeated in class pattern: {name}"));
+        }
+        self.parts(node.patterns);
+        self.parts(node.kwd_patterns);
+    }
+
+    fn visit_match_or(&mut self, node: &'a ast::MatchOr<'a>) {
+        let mut first: Option<Captures> = None;
+        for (index, &alternative) in node.patterns.iter().enumerate() {
+            let may_match_all = self.may_match_all && index + 1 == node.patterns.len();
+            let mut inner = Patterns { checker: self.checker, may_match_all, captures: Captures::default() };
+            descend(|| inner.visit_pattern(alternative));
+            match &first {
+                None => first = Some(inner.captures),
+                Some(first) if first.set == inner.captures.set => {}
+                Some(_) => self.checker.fail(node.span, "alternative patterns bind different names"),
+            }
+        }
+        for name in first.unwrap_or_default().in_order {
+            self.capture(Some(name), node.span);
+        }
+    }
+}
+
+/// A constant as a key of a `dict`, where `1`, `1.0`, `True` and `1+0j` are the same.
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Integer(BigInt),
+    /// The bits of the real and the imaginary part.
+    Inexact(u64, u64),
+    Str(Text<'a>),
+    Bytes(&'a [u8]),
+    Other,
+}
+
+impl<'a> From<Value<'a>> for Key<'a> {
+    fn from(value: Value<'a>) -> Key<'a> {
+        let number = |real: f64, imag: f64| match BigInt::from_f64(real) {
+            Some(whole) if imag == 0.0 && real.fract() == 0.0 => Key::Integer(whole),
+            // Adding zero takes the sign off a zero.
+            _ => Key::Inexact((real + 0.0).to_bits(), (imag + 0.0).to_bits()),
+        };
+        match value {
+            Value::Bool(value) => Key::Integer(value.into()),
+            Value::Int(value) => Key::Integer(value.into()),
+            Value::BigInt(value) => Key::Integer(value.to_bigint()),
+            Value::Float(real) => number(real, 0.0),
+            Value::Complex { real, imag } => number(real, imag),
+            Value::Str(text) => Key::Str(text),
+            Value::Bytes(bytes) => Key::Bytes(bytes),
+            _ => Key::Other,
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! Opens scopes and records names for the visitor in `visit.rs`.
+
+use std::fmt::Display;
+use std::mem;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::store::{Block, Key, ScopeId, Store, SymbolId, TOP};
+use super::{Flags, ScopeKind};
+use crate::Span;
+use crate::ast::{ExprContext, Mod, Node, NodeId, Visitor, descend};
+use crate::compile::{Fault, FirstFault, Future};
+
+/// For each node, the scope that it stands in and the symbol that it names.
+pub(super) type Places = FxHashMap<NodeId, (ScopeId, Option<SymbolId>)>;
+
+/// How much a walk records.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// Enough to find every error, unless the walk [meets a declaration](Collector).
+    Parameters,
+    Symbols,
+    /// The symbols, and the [`Places`] of all nodes.
+    Places,
+}
+
+/// What holds from the start of a scope until something inside it says otherwise.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    /// The scope, if it allows no `yield`, `await` or `:=`, in the words of the error.
+    pub restricted: Option<&'static str>,
+    /// The comprehension that the scope is, in the words of an error.
+    pub comprehension: Option<&'static str>,
+    pub in_comprehension_target: bool,
+    /// The only field that nested scopes inherit.
+    pub in_comprehension_iterable: bool,
+    pub in_conditional: bool,
+    pub in_try: bool,
+    /// In the annotation of a function's variable.
+    pub unevaluated: bool,
+}
+
+pub(super) struct Collector<'a> {
+    pub store: Store<'a>,
+    pub scope: ScopeId,
+    pub context: Context,
+    pub future: Future,
+    /// The name of the innermost class, without leading underscores.
+    pub class: &'a str,
+    /// In the header of a generic class, the only names to mangle: its type parameters.
+    pub only_mangle: Option<FxHashSet<&'a str>>,
+    /// Whether there was a `global`, a `nonlocal`, or a `:=` that acts as one.
+    pub met_declaration: bool,
+    pub places: Places,
+    detail: Detail,
+    fault: FirstFault,
+}
+
+impl<'a> Collector<'a> {
+    pub fn run(root: Mod<'a>, detail: Detail, source_length: usize) -> Collector<'a> {
+        const BYTES_PER_SYMBOL: usize = 64;
+        let mut store = Store::with_capacity(source_length / BYTES_PER_SYMBOL);
+        let scope = store.add_scope(None, ScopeKind::Module, "top", Span::new(0, 0));
+        store[scope].node = Some(root.node_id());
+        let mut collector = Collector {
+            store,
+            scope,
+            context: Context::default(),
+            future: Future::of(root),
+            class: "",
+            only_mangle: None,
+            met_declaration: false,
+            places: Places::default(),
+            detail,
+            fault: FirstFault::default(),
+        };
+        collector.place(root, None);
+        collector.visit_mod(root);
+        collector
+    }
+
+    pub fn finish(self) -> Result<Store<'a>, Fault> {
+        self.fault.into_result().map(|()| self.store)
+    }
+
+    pub fn fail(&mut self, span: Span, message: impl Display) {
+        self.fault.offer(span, message);
+    }
+
+    pub fn block(&mut self) -> &mut Block<'a> {
+        &mut self.store[self.scope]
+    }
+
+    #[inline]
+    pub fn place(&mut self, node: impl Node<'a>, symbol: Option<SymbolId>) {
+        if self.detail == Detail::Places {
+            self.places.insert(node.node_id(), (self.scope, symbol));
+        }
+    }
+
+    /// Adds a scope inside the current one.
+    pub fn open(&mut self, kind: ScopeKind, name: &'a str, span: Span) -> ScopeId {
+        let scope = self.store.add_scope(Some(self.scope), kind, name, span);
+        if !(kind == ScopeKind::Annotation && self.future.annotations) {
+            self.store.list(self.scope, scope);
+        }
+        if matches!(kind, ScopeKind::Annotation | ScopeKind::TypeAlias | ScopeKind::TypeVariable) {
+            self.imply(scope, ".format", Flags::PARAMETER | Flags::USED);
+        }
+        scope
+    }
+
+    /// Adds the scope of a node's body.
+    pub fn open_body(
+        &mut self,
+        node: impl Node<'a>,
+        kind: ScopeKind,
+        name: &'a str,
+        span: Span,
+    ) -> ScopeId {
+        let scope = self.open(kind, name, span);
+        self.store[scope].node = Some(node.node_id());
+        scope
+    }
+
+    /// Lets a new scope read the variables of the class, if the current scope can.
+    pub fn share_class(&mut self, scope: ScopeId) {
+        if self.block().kind == ScopeKind::Class || self.block().sees_class {
+            self.store[scope].sees_class = true;
+            self.imply(scope, "__classdict__", Flags::USED);
+        }
+    }
+
+    pub fn inside(&mut self, scope: ScopeId, context: Context, visit: impl FnOnce(&mut Self)) {
+        let around = mem::replace(&mut self.scope, scope);
+        let in_comprehension_iterable = self.context.in_comprehension_iterable;
+        self.with(Context { in_comprehension_iterable, ..context }, visit);
+        self.scope = around;
+    }
+
+    #[inline]
+    pub fn with(&mut self, context: Context, visit: impl FnOnce(&mut Self)) {
+        let around = mem::replace(&mut self.context, context);
+        descend(|| visit(self));
+        self.context = around;
+    }
+
+    /// The name under which a scope lists `name`: in a class `A`, `__b` is `_A__b`.
+    #[inline]
+    pub fn key(&self, name: &'a str) -> Key<'a> {
+        let is_private = name.starts_with("__")
+            && !name.ends_with("__")
+            && !self.class.is_empty()
+            && self.only_mangle.as_ref().is_none_or(|names| names.contains(name));
+        if is_private { Key::new(format!("_{}{name}", self.class)) } else { Key::new(name) }
+    }
+
+    /// Records a name that the compiler adds of its own accord.
+    #[inline]
+    pub fn imply(&mut self, scope: ScopeId, name: &'static str, flags: Flags) {
+        if self.detail != Detail::Parameters {
+            let symbol = self.store.find_or_add(scope, Key::new(name));
+            self.store[symbol].flags |= flags;
+        }
+    }
+
+    /// Records that a node gives a value to a name in the current scope.
+    pub fn bind(&mut self, node: impl Node<'a>, name: &'a str, flags: Flags, span: Span) {
+        self.forbid_debug(name, ExprContext::Store, span);
+        let symbol = self.mention(name, flags, span);
+        self.place(node, symbol);
+    }
+
+    #[inline]
+    pub fn forbid_debug(&mut self, name: &str, context: ExprContext, span: Span) {
+        match context {
+            ExprContext::Store if name == "__debug__" => {
+                self.fail(span, "cannot assign to __debug__");
+            }
+            ExprContext::Del if name == "__debug__" => self.fail(span, "cannot delete __debug__"),
+            _ => {}
+        }
+    }
+
+    /// Adds flags to a name in the current scope.
+    #[inline]
+    pub fn mention(&mut self, name: &'a str, flags: Flags, span: Span) -> Option<SymbolId> {
+        let wanted = self.detail != Detail::Parameters
+            || flags.intersects(Flags::PARAMETER | Flags::TYPE_PARAMETER);
+        wanted.then(|| self.record(name, flags, span))
+    }
+
+    fn record(&mut self, name: &'a str, mut flags: Flags, span: Span) -> SymbolId {
+        let symbol = self.store.find_or_add(self.scope, self.key(name));
+        let before = self.store[symbol].flags;
+        if (before & flags).contains(Flags::PARAMETER) {
+            self.fail(span, format_args!("duplicate parameter '{name}' in function definition"));
+        }
+        if (before & flags).contains(Flags::TYPE_PARAMETER) {
+            self.fail(span, format_args!("duplicate type parameter '{name}'"));
+        }
+        if self.context.in_comprehension_target {
+            if (before | flags).intersects(Flags::GLOBAL | Flags::NONLOCAL) {
+                let what = "comprehension inner loop cannot rebind assignment expression target";
+                self.fail(span, format_args!("{what} '{name}'"));
+            }
+            flags |= Flags::COMPREHENSION_TARGET;
+        }
+        self.store[symbol].flags |= flags;
+        symbol
+    }
+
+    /// Makes a name of the current scope `GLOBAL` or `NONLOCAL`.
+    fn redirect(&mut self, name: &'a str, flag: Flags, span: Span) {
+        let symbol = self.record(name, flag, span);
+        self.store.declarations.push((symbol, span));
+        if flag == Flags::GLOBAL {
+            let in_module = self.store.find_or_add(TOP, self.key(name));
+            self.store[in_module].flags |= flag;
+        }
+    }
+
+    /// A `global` or `nonlocal` statement.
+    pub fn declare(&mut self, names: &[&'a str], flag: Flags, span: Span) {
+        self.met_declaration = true;
+        let word = if flag == Flags::GLOBAL { "global" } else { "nonlocal" };
+        for &name in names {
+            let before = self.store.flags(self.scope, &self.key(name));
+            if before.contains(Flags::PARAMETER) {
+                self.fail(span, format_args!("name '{name}' is parameter and {word}"));
+            } else if before.contains(Flags::USED) {
+                self.fail(span, format_args!("name '{name}' is used prior to {word} declaration"));
+            } else if before.contains(Flags::ANNOTATED) {
+                self.fail(span, format_args!("annotated name '{name}' can't be {word}"));
+            } else if before.contains(Flags::ASSIGNED) {
+                let what = "is assigned to before";
+                self.fail(span, format_args!("name '{name}' {what} {word} declaration"));
+            }
+            self.redirect(name, flag, span);
+        }
+    }
+
+    /// Binds the target of a `:=` in the scope around the current comprehensions.
+    pub fn bind_outside_comprehension(&mut self, name: &'a str, span: Span) {
+        self.met_declaration = true;
+        let key = self.key(name);
+        let mut scope = self.scope;
+        while let Block { comprehension: true, parent: Some(parent), .. }
+        | Block { kind: ScopeKind::Annotation, parent: Some(parent), .. } = self.store[scope]
+        {
+            let target = Flags::COMPREHENSION_TARGET | Flags::ASSIGNED;
+            if self.store.flags(scope, &key).contains(target) {
+                let what = "assignment expression cannot rebind comprehension iteration variable";
+                return self.fail(span, format_args!("{what} '{name}'"));
+            }
+            scope = parent;
+        }
+        let place = match self.store[scope].kind {
+            ScopeKind::Module => return self.redirect(name, Flags::GLOBAL, span),
+            ScopeKind::Function | ScopeKind::Annotation => {
+                let symbol = self.store.find_or_add(scope, key);
+                self.store[symbol].flags |= Flags::ASSIGNED;
+                let is_global = self.store[symbol].flags.contains(Flags::GLOBAL);
+                let flag = if is_global { Flags::GLOBAL } else { Flags::NONLOCAL };
+                return self.redirect(name, flag, span);
+            }
+            ScopeKind::Class => "in a class body",
+            ScopeKind::TypeParameters => "within the definition of a generic",
+            ScopeKind::TypeAlias => "in a type alias",
+            ScopeKind::TypeVariable => "in a TypeVar bound",
+        };
+        let what = "assignment expression within a comprehension";
+        self.fail(span, format_args!("{what} cannot be used {place}"));
+    }
+}

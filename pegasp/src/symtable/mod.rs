@@ -1,0 +1,276 @@
+//! The scopes of a program, and what each name in them means.
+//!
+//! ```
+//! use pegasp::ast::walk;
+//! use pegasp::symtable::{Binding, Flags};
+//!
+//! let tree = pegasp::parse("def outer(a):\n    return lambda: a + b\n")?;
+//! let table = pegasp::symtable(&tree)?;
+//!
+//! let outer = table.top().children().last().unwrap();
+//! let a = outer.lookup("a").unwrap();
+//! assert_eq!((a.binding(), a.flags()), (Binding::Cell, Flags::PARAMETER));
+//!
+//! let names = walk(tree.root()).filter_map(|node| table.symbol_of(node));
+//! let inner: Vec<_> = names.filter(|symbol| symbol.scope().name() == "<lambda>").collect();
+//! assert_eq!(inner[0].binding(), Binding::Free);
+//! assert_eq!(inner[1].binding(), Binding::GlobalImplicit);
+//! # Ok::<(), pegasp::SyntaxError>(())
+//! ```
+
+mod collect;
+mod kinds;
+mod print;
+mod resolve;
+mod scopes;
+mod store;
+mod visit;
+
+use std::fmt;
+use std::iter::from_fn;
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::collect::{Collector, Detail, Places};
+pub use self::kinds::{Binding, Flags, ScopeKind};
+use self::store::{Block, Entry, Key, ScopeId, Store, SymbolId, TOP};
+use crate::ast::{Mod, Node, NodeId};
+use crate::compile::Fault;
+use crate::{Span, SyntaxError, Tree};
+
+/// Builds the symbol table of a tree, as Python's `symtable.symtable` does.
+///
+/// The errors are those that CPython finds while it builds its own, such as a `nonlocal` without
+/// a binding. [`check`](crate::check) finds the rest.
+pub fn symtable(tree: &Tree) -> Result<SymbolTable<'_>, SyntaxError> {
+    let build = || {
+        let mut store = Collector::run(tree.root(), Detail::Symbols, tree.source().len()).finish()?;
+        resolve::resolve(&mut store)?;
+        Ok(store)
+    };
+    let store = build().map_err(|fault: Fault| fault.raise(tree, tree.warnings().to_vec()))?;
+    Ok(SymbolTable { tree, store, places: OnceLock::new(), opened: OnceLock::new() })
+}
+
+/// Finds the error of [`symtable`] without the cost of the table, or else the nodes that yield.
+pub(crate) fn check(root: Mod<'_>) -> Result<FxHashSet<NodeId>, Fault> {
+    let quick = Collector::run(root, Detail::Parameters, 0);
+    let store = if quick.met_declaration {
+        let mut store = Collector::run(root, Detail::Symbols, 0).finish()?;
+        resolve::check(&mut store)?;
+        store
+    } else {
+        quick.finish()?
+    };
+    Ok(store.blocks().filter_map(|(_, block)| block.node.filter(|_| block.generator)).collect())
+}
+
+/// All the scopes of a tree. [`symtable`] makes one.
+pub struct SymbolTable<'a> {
+    tree: &'a Tree,
+    store: Store<'a>,
+    places: OnceLock<Places>,
+    opened: OnceLock<FxHashMap<NodeId, ScopeId>>,
+}
+
+impl<'a> SymbolTable<'a> {
+    /// The scope of the module.
+    pub fn top(&self) -> Scope<'_> {
+        self.scope(TOP)
+    }
+
+    /// Every scope with its depth, each before its children, as [`Scope::children`] lists them.
+    pub fn scopes(&self) -> impl Iterator<Item = (usize, Scope<'_>)> {
+        let mut stack = vec![(0, self.top())];
+        from_fn(move || {
+            let (depth, scope) = stack.pop()?;
+            let first_child = stack.len();
+            stack.extend(scope.children().map(|child| (depth + 1, child)));
+            stack[first_child..].reverse();
+            Some((depth, scope))
+        })
+    }
+
+    /// The scope of the body of a module, function, class, lambda, comprehension or type alias.
+    pub fn scope_opened_by(&self, node: impl Node<'a>) -> Option<Scope<'_>> {
+        let opened = self.opened.get_or_init(|| {
+            let blocks = self.store.blocks().filter(|(_, block)| block.resolved);
+            blocks.filter_map(|(id, block)| Some((block.node?, id))).collect()
+        });
+        opened.get(&node.node_id()).map(|&id| self.scope(id))
+    }
+
+    /// The scope in which a node stands: for a `def`, the one around it.
+    ///
+    /// Operators and contexts have none. The first call walks the tree.
+    pub fn scope_of(&self, node: impl Node<'a>) -> Option<Scope<'_>> {
+        let (mut id, _) = *self.places().get(&node.node_id())?;
+        // An annotation that is kept as a string has no scope of its own.
+        while !self.store[id].resolved {
+            id = self.store[id].parent?;
+        }
+        Some(self.scope(id))
+    }
+
+    /// The symbol that a node reads or binds, under its mangled name if it is private.
+    ///
+    /// The node is a name, a parameter, a type parameter, an alias in an import, a `def`, a
+    /// `class`, a handler or a pattern. The first call walks the tree.
+    pub fn symbol_of(&self, node: impl Node<'a>) -> Option<Symbol<'_>> {
+        let (scope, symbol) = *self.places().get(&node.node_id())?;
+        symbol.filter(|_| self.store[scope].resolved).map(|id| Symbol { table: self, id })
+    }
+
+    fn scope(&self, id: ScopeId) -> Scope<'_> {
+        Scope { table: self, id }
+    }
+
+    fn places(&self) -> &Places {
+        self.places.get_or_init(|| Collector::run(self.tree.root(), Detail::Places, 0).places)
+    }
+}
+
+impl fmt::Debug for SymbolTable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.scopes().map(|(_, scope)| scope)).finish()
+    }
+}
+
+/// A part of a program that has names of its own.
+#[derive(Clone, Copy)]
+pub struct Scope<'t> {
+    table: &'t SymbolTable<'t>,
+    id: ScopeId,
+}
+
+impl<'t> Scope<'t> {
+    fn block(self) -> &'t Block<'t> {
+        &self.table.store[self.id]
+    }
+
+    /// What opens it.
+    pub fn kind(self) -> ScopeKind {
+        self.block().kind
+    }
+
+    /// The name of what it defines, or one such as `top`, `<lambda>` or `__annotate__`.
+    pub fn name(self) -> &'t str {
+        self.block().name
+    }
+
+    /// The source of the node that opens it. That of the module is empty.
+    pub fn span(self) -> Span {
+        self.block().span
+    }
+
+    /// Its first line, or 0 for the module.
+    pub fn lineno(self) -> i32 {
+        if self.id == TOP { 0 } else { self.table.tree.location(self.span()).lineno }
+    }
+
+    /// Whether it is inside a scope that is neither a module nor a class.
+    pub fn is_nested(self) -> bool {
+        self.block().nested
+    }
+
+    /// Whether it is a comprehension that runs in the frame of its parent.
+    ///
+    /// The parent then has its symbols and its children too, and does not list it as a child.
+    pub fn is_inlined(self) -> bool {
+        self.block().inlined
+    }
+
+    /// Whether it has a `yield` or is a generator expression.
+    pub fn is_generator(self) -> bool {
+        self.block().generator
+    }
+
+    /// Whether it is an `async def` or an asynchronous comprehension.
+    pub fn is_coroutine(self) -> bool {
+        self.block().coroutine
+    }
+
+    /// The scope around it, which may be [inlined](Scope::is_inlined).
+    pub fn parent(self) -> Option<Scope<'t>> {
+        self.block().parent.map(|id| self.table.scope(id))
+    }
+
+    /// The scopes directly inside it, in CPython's order.
+    pub fn children(self) -> impl Iterator<Item = Scope<'t>> {
+        self.table.store.listed_children(self.id).map(move |id| self.table.scope(id))
+    }
+
+    /// Its symbols: its own in the order of first mention, then those that come from within.
+    pub fn symbols(self) -> impl Iterator<Item = Symbol<'t>> {
+        self.table.store.symbols(self.id).map(move |id| Symbol { table: self.table, id })
+    }
+
+    /// The symbol of this name. A private name is listed as it is mangled: `_Class__name`.
+    pub fn lookup(self, name: &str) -> Option<Symbol<'t>> {
+        let id = self.table.store.find(self.id, &Key::new(name))?;
+        Some(Symbol { table: self.table, id })
+    }
+}
+
+impl PartialEq for Scope<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.block(), other.block())
+    }
+}
+
+impl Eq for Scope<'_> {}
+
+impl fmt::Debug for Scope<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ", self.kind(), self.name())?;
+        f.debug_list().entries(self.symbols()).finish()
+    }
+}
+
+/// A name in one scope.
+#[derive(Clone, Copy)]
+pub struct Symbol<'t> {
+    table: &'t SymbolTable<'t>,
+    id: SymbolId,
+}
+
+impl<'t> Symbol<'t> {
+    fn entry(self) -> &'t Entry<'t> {
+        &self.table.store[self.id]
+    }
+
+    /// The name, mangled if it is private.
+    pub fn name(self) -> &'t str {
+        &self.entry().key.text
+    }
+
+    /// The scope that lists it.
+    pub fn scope(self) -> Scope<'t> {
+        self.table.scope(self.entry().scope)
+    }
+
+    /// Where its value lives.
+    pub fn binding(self) -> Binding {
+        self.entry().binding
+    }
+
+    /// What the scope does with it.
+    pub fn flags(self) -> Flags {
+        self.entry().flags
+    }
+}
+
+impl PartialEq for Symbol<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.entry(), other.entry())
+    }
+}
+
+impl Eq for Symbol<'_> {}
+
+impl fmt::Debug for Symbol<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ({})", self.binding(), self.name(), self.flags())
+    }
+}
