@@ -26,6 +26,7 @@ pub use optimize::*;
 pub use parse::{Mode, Options, parse, parse_with};
 pub use pegasp_runtime::{Arena, LineIndex, Location, Span};
 pub use source::Source;
+pub use symtable::symtable;
 pub use tokenize::*;
 pub use tree::Tree;
 pub use unparse::*;

@@ -23,13 +23,13 @@ use crate::{Finding, Options, Source, SyntaxError, Tree, parse_with, symtable};
 /// assert_eq!(warnings[0].msg, "assertion is always true, perhaps remove parentheses?");
 /// # Ok::<(), pegasp::SyntaxError>(())
 /// ```
-pub fn check(source: impl Into<Source>) -> Result<Vec<Finding>, SyntaxError> {
+pub fn check<'s>(source: impl Into<Source<'s>>) -> Result<Vec<Finding>, SyntaxError> {
     check_with(source, &Options::default())
 }
 
 /// [`check`] in another mode, or for another version of Python.
-pub fn check_with(
-    source: impl Into<Source>,
+pub fn check_with<'s>(
+    source: impl Into<Source<'s>>,
     options: &Options,
 ) -> Result<Vec<Finding>, SyntaxError> {
     parse_with(source, options)?.check()

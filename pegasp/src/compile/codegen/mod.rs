@@ -26,7 +26,7 @@ pub(super) fn check(
 ) -> Result<(), Fault> {
     let root = tree.root();
     let mut checker = Checker {
-        tree,
+        source: tree.source(),
         generators,
         warnings,
         scratch: &Arena::new(),
@@ -58,7 +58,7 @@ struct Unit {
 }
 
 struct Checker<'a> {
-    tree: &'a Tree,
+    source: &'a str,
     generators: &'a FxHashSet<NodeId>,
     warnings: &'a mut Vec<Fault>,
     /// Holds the constants that CPython folds before it makes code.

@@ -227,8 +227,9 @@ impl<'a> Checker<'a> {
             _ => matches!(value, Expr::Constant(_)),
         });
         // A constant on the line of its `return` stands for the statement.
-        let line = |span: Span| self.tree.location(span).lineno;
-        let span = constant.map(|it| it.span()).filter(|&it| line(it) == line(node.span));
+        let span = constant.map(|it| it.span()).filter(|it| {
+            !self.source[node.span.start as usize..it.start as usize].contains(['\n', '\r'])
+        });
         self.leave(Jump::Return, span.unwrap_or(node.span), node.value.is_some() && constant.is_none());
     }
 }
