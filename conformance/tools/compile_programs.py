@@ -2,7 +2,7 @@
 
     python compile_programs.py COUNT SEED > programs.jsonl
 
-Slips in real code seldom get past the parser. These all do, and about half of them compile.
+Slips in real code seldom get past the parser. These all do, and each is followed by its repairs.
 """
 
 import ast
@@ -11,6 +11,8 @@ import random
 import re
 import sys
 import warnings
+from collections.abc import Iterator
+from itertools import chain, islice
 
 # In a form, `<kind>` is another form, and `<B>` a block. Earlier forms are likelier.
 FORMS = {
@@ -55,6 +57,8 @@ CHOICES = {
     for kind, forms in FORMS.items()
 }
 HEADS = ["", "", "", "from __future__ import annotations\n"]
+OUTERS = ["", "", "async def f(a, b):\n", "def f(a):\n", "class K:\n"]
+STAND_INS = ["case 1:", "except* a:", "except a:", "match a:", "def f(a):", "class K:"]
 
 # Each opens blocks around its body, and closes with what follows the `|`.
 NESTS = [
@@ -110,21 +114,47 @@ class Writer:
     def program(self) -> str:
         if self.random.random() < 0.03:
             return self.nest()
-        lines = (self.line(False, self.random.randint(0, 4), "") for _ in range(2))
-        return self.random.choice(HEADS) + "".join(lines)
+        outer = self.random.choice(OUTERS)
+        indent = " " if outer else ""
+        lines = (self.line(False, self.random.randint(0, 4), indent) for _ in range(2))
+        return self.random.choice(HEADS) + outer + "".join(lines)
+
+
+def repairs(source: str) -> Iterator[str]:
+    """The program, and then what is left of it as each line that CPython refuses is replaced."""
+    seen = set()
+    while source not in seen:
+        seen.add(source)
+        try:
+            ast.parse(source)
+        except SyntaxError:
+            return
+        try:
+            compile(source, "<unknown>", "exec")
+        except SystemError:
+            # CPython trips over a few uses of `__class__` and `__classdict__`.
+            return
+        except SyntaxError as error:
+            yield source
+            lines, at = source.splitlines(), max(error.lineno or 1, 1) - 1
+            lines[at] = harmless(lines[at])
+            source = "\n".join(lines) + "\n"
+        else:
+            yield source
+
+
+def harmless(line: str) -> str:
+    text = line.lstrip()
+    stand_in = next((it for it in STAND_INS if text.startswith(it.split()[0])), None)
+    stand_in = stand_in or ("while a:" if text.endswith(":") else "pass")
+    return line.removesuffix(text) + stand_in
 
 
 def main(count: int, seed: int) -> None:
     warnings.simplefilter("ignore")
-    writer, written = Writer(seed), 0
-    while written < count:
-        source = writer.program()
-        try:
-            ast.parse(source)
-        except SyntaxError:
-            continue
-        written += 1
-        print(json.dumps({"name": f"program-{written}", "source": source}))
+    programs = chain.from_iterable(map(repairs, iter(Writer(seed).program, None)))
+    for number, source in enumerate(islice(programs, count), 1):
+        print(json.dumps({"name": f"program-{number}", "source": source}))
 
 
 if __name__ == "__main__":

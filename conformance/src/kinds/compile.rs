@@ -1,5 +1,45 @@
 //! What `symtable` and `compile()` give.
 
-use crate::Kind;
+use std::collections::HashSet;
 
-pub const KINDS: &[Kind] = &[];
+use crate::{Case, Kind, describe};
+
+pub const KINDS: &[Kind] = &[
+    Kind { name: "compile", oracle: "compile.findings", ours: findings },
+    Kind { name: "symtable", oracle: "compile.scopes", ours: scopes },
+];
+
+/// The indentation of deeper scopes would make the answer too long.
+const MAX_DEPTH: usize = 100;
+
+/// The error and the warnings, each once.
+fn findings(case: &Case) -> String {
+    let text = match pegasp::check_with(case.source(), &case.options()) {
+        Ok(warnings) => describe(None, &warnings),
+        Err(error) => describe(Some(&error), error.warnings()),
+    };
+    let mut seen = HashSet::new();
+    text.split_inclusive('\n').filter(|line| seen.insert(*line)).collect()
+}
+
+/// The printed table with the line of each scope. Symbols are sorted, as CPython's order varies.
+fn scopes(case: &Case) -> String {
+    let tree = case.parse();
+    let table = match tree.as_ref().map_err(Clone::clone).and_then(pegasp::symtable) {
+        Ok(table) => table,
+        Err(error) => return describe(Some(&error), error.warnings()),
+    };
+    if table.scopes().any(|(depth, _)| depth > MAX_DEPTH) {
+        return "too deep to print\n".to_owned();
+    }
+    let mut printed = Vec::new();
+    table.write("case.py", &mut printed).expect("a vector takes all that is written");
+    let mut answer = String::new();
+    for ((_, scope), block) in table.scopes().zip(String::from_utf8_lossy(&printed).split("\n\n")) {
+        let mut lines: Vec<String> = block.split('\n').map(|line| format!("{line}\n")).collect();
+        lines[0] = format!("{} line {}\n", lines[0].trim_end(), scope.lineno());
+        lines[1..].sort();
+        answer.extend(lines);
+    }
+    answer
+}
