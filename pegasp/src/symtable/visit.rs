@@ -295,7 +295,7 @@ impl<'a> Collector<'a> {
     }
 
     fn lazy(&mut self, statement: &str, span: Span) {
-        let place = match self.block().kind {
+        let place = match self.store[self.scope].kind {
             _ if self.context.in_try => "try/except blocks",
             ScopeKind::Function => "functions",
             ScopeKind::Class => "classes",
