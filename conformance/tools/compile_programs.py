@@ -16,12 +16,12 @@ from itertools import chain, islice
 
 # In a form, `<kind>` is another form, and `<B>` a block. Earlier forms are likelier.
 FORMS = {
-    "N": "a | b | a | b | c | T | __p | _K__p | super | __class__ | K | __classdict__ | __debug__",
+    "N": "a | b | a | b | c | T | __p | _K__p | super | __class__ | K | __debug__",
     "E": """<N> | <N> | <L> | <C> | lambda <P>: <E> | (<N> := <E>) | <A>(<G>) | <A>[<I>] | <A>.<N>
         | (<E>, <S>) | [<S>, <S>] | {<E>: <E>, **<A>} | {<S>} | <A> + <A> | <A> is <A> | not <A>
         | (yield <E>) | (await <A>) | <A> if <A> else <A> | <A> < <A> is not <A> | (yield from <E>)
         | f'{<A>:{<N>}}' | f"{<A>!r}" | '%s' % (<S>,) | -<A> | t'{<A>}' | f'{*<A>}' | <A> and <A>""",
-    "A": "<N> | (<E>) | <L> | <C>",
+    "A": "<N> | (<E>) | <L> | <C> | __classdict__",
     "L": "1 | 's' | None | () | [] | {} | 1.5 | b'' | ... | True | 2j | f''",
     "S": "<E> | <E> | *<A>",
     "I": "<E> | <L> | <A>:<A> | <A>, <S> | <A>:, (<S>,) | <N> := <A> | *<A>",
