@@ -1,7 +1,10 @@
 """What symtable and compile() give."""
 
 import contextlib
+import functools
 import io
+import json
+import subprocess
 import symtable
 import tempfile
 from pathlib import Path
@@ -10,6 +13,9 @@ from protocol import Case, outcome
 
 # The indentation of deeper scopes would make the answer too long.
 MAX_DEPTH = 100
+
+OLDER = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14"]
+HERE = Path(__file__).resolve().parent
 
 
 def compiles(case: Case) -> bool:
@@ -48,3 +54,39 @@ def scopes(case: Case) -> str | None:
         heading, *symbols = block.split("\n")
         answer += [f"{heading} line {line}", *sorted(symbols)]
     return "\n".join(answer) + "\n"
+
+
+@functools.cache
+def interpreter(version: str) -> subprocess.Popen[str]:
+    python = HERE.parents[1] / f".cache/python{version}/bin/python"
+    if not python.exists():
+        raise SystemExit(f"run `conformance/tools/install python {version}`")
+    command = [python, "-I", HERE / "compile_verdicts.py"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def verdict(version: str, request: str) -> str:
+    process = interpreter(version)
+    assert process.stdin
+    assert process.stdout
+    print(request, file=process.stdin, flush=True)
+    if not (answer := process.stdout.readline().strip()):
+        # It has crashed, as 3.12 does on comprehensions that are nested deeply.
+        interpreter.cache_clear()
+    return answer or "unknown"
+
+
+def versions(case: Case) -> str | None:
+    """The older versions that refuse what 3.15 compiles, each by its own compile()."""
+    if not compiles(case):
+        return None
+    code, _ = outcome(lambda: compile(case.source, "<unknown>", case.mode, dont_inherit=True))
+    if code is None:
+        return None
+    source = case.source
+    text = source if isinstance(source, str) else source.decode("latin-1")
+    request = json.dumps([text, isinstance(source, str), case.mode])
+    verdicts = {version: verdict(version, request) for version in OLDER}
+    if "unknown" in verdicts.values():
+        return None
+    return "refused by" + "".join(f" {it}" for it in OLDER if verdicts[it] == "refused") + "\n"

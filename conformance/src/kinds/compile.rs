@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
+use pegasp::{Options, Version};
+
 use crate::{Case, Kind, describe};
 
 pub const KINDS: &[Kind] = &[
     Kind { name: "compile", oracle: "compile.findings", ours: findings },
     Kind { name: "symtable", oracle: "compile.scopes", ours: scopes },
+    Kind { name: "versions", oracle: "compile.versions", ours: versions },
 ];
 
 /// The indentation of deeper scopes would make the answer too long.
@@ -42,4 +45,14 @@ fn scopes(case: &Case) -> String {
         answer.extend(lines);
     }
     answer
+}
+
+/// The target versions that refuse the case.
+fn versions(case: &Case) -> String {
+    let refuses = |&version: &Version| {
+        let options = Options { target_version: Some(version), ..case.options() };
+        pegasp::check_with(case.source(), &options).is_err()
+    };
+    let refusing = Version::ALL.into_iter().filter(refuses).map(|version| format!(" {version}"));
+    format!("refused by{}\n", refusing.collect::<String>())
 }

@@ -7,13 +7,19 @@ use pegasp_nodes::Cmpop;
 use pegasp_runtime::{Span, State};
 use pegasp_tokens::Token;
 
-use crate::{Mistake, P, Place, between, error};
+use crate::{Mistake, P, Place, Refusal, between, error};
 
 /// The options of a parse, what the tokenizer has learnt, and what the actions have.
 #[derive(Debug, Default)]
 pub struct Context {
-    /// The minor version below which [`since`] refuses syntax.
+    /// The minor version below which [`since`](crate::since) refuses syntax.
     pub feature_version: u8,
+    /// The minor version that is the strict target.
+    pub target_version: u8,
+    /// The first syntax that the target does not take.
+    pub refusal: RefCell<Option<Refusal>>,
+    /// The first backslash, with the blanks around it, that changes the indentation of a line.
+    pub backslash_indentation: Option<Span>,
     /// Whether any name has a character outside ASCII.
     pub has_wide_names: bool,
     /// The starts, in order, of the pieces of raw f-strings and t-strings that hold a backslash.
@@ -70,21 +76,6 @@ pub fn warn(p: P, warning: Warning) {
     if !p.is_stopped() && !p.is_second_pass() {
         p.state().warnings.borrow_mut().push(warning);
     }
-}
-
-/// Refuses syntax that came with Python 3.`minor` if an older `feature_version` is asked for.
-#[inline]
-pub fn since(p: P, minor: u8, feature_is: &str) -> Option<()> {
-    if p.state().feature_version < minor { too_new(p, minor, feature_is) } else { Some(()) }
-}
-
-#[cold]
-fn too_new(p: P, minor: u8, feature_is: &str) -> Option<()> {
-    error(
-        p,
-        Place::Furthest,
-        format!("{feature_is} only supported in Python 3.{minor} and greater"),
-    )
 }
 
 /// `!=`, which `barry_as_FLUFL` forbids.

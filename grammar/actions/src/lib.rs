@@ -15,6 +15,7 @@ mod parameters;
 mod patterns;
 mod statements;
 mod targets;
+mod versions;
 
 pub use calls::*;
 pub use context::*;
@@ -30,6 +31,7 @@ pub use pegasp_literal::Value;
 pub use pegasp_runtime::{Builder, Span, Spanned};
 pub use statements::*;
 pub use targets::*;
+pub use versions::*;
 
 /// The type of `p` in an action.
 pub type P<'p, 'a> = pegasp_runtime::Action<'p, 'a, pegasp_tokens::TokenKind, Context>;

@@ -46,7 +46,7 @@ enum Mode {
     FuncType,
 }
 
-fn minor_version(version: &str) -> Result<u8, &'static str> {
+pub fn minor_version(version: &str) -> Result<u8, &'static str> {
     let minor = version.strip_prefix("3.").and_then(|minor| minor.parse().ok());
     minor.ok_or("expected the form 3.x, such as 3.10")
 }

@@ -1,19 +1,36 @@
 //! `pegasp symtable`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::input::Reader;
 use crate::output::Output;
+use crate::report::{Format, Report};
 use crate::{Status, input};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The file to read, or - for standard input
-    #[arg(default_value = "-")]
-    file: PathBuf,
+    /// The files to read, or - for standard input
+    #[arg(default_value = "-", value_name = "FILE")]
+    files: Vec<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, output: Output) -> Status {
-    output.trouble(format_args!("cannot list the symbols of {} yet", input::name(&arguments.file)))
+    let mut reader = Reader::new();
+    let statuses = arguments.files.iter().map(|path| print(path, &mut reader, output));
+    statuses.max().unwrap_or(Status::Clean)
+}
+
+fn print(path: &Path, reader: &mut Reader, output: Output) -> Status {
+    let bytes = match reader.read(path) {
+        Ok(bytes) => bytes,
+        Err(error) => return output.trouble(input::unreadable(path, &error)),
+    };
+    let parsed = pegasp::parse(bytes);
+    let table = parsed.as_ref().map_err(Clone::clone).and_then(pegasp::symtable);
+    let error = table.as_ref().err().map(|error| &**error);
+    let report = Report { error, ..Report::of_parse(path, bytes, &parsed) };
+    output.note(&report.render(Format::Full, output.stderr));
+    table.map_or(Status::Invalid, |table| output.print(|out| table.write(&input::name(path), out)))
 }

@@ -7,7 +7,7 @@ use crate::{Class, Finding, Span, SyntaxError, Tree};
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
     span: Span,
-    message: String,
+    pub message: String,
     /// Whether CPython knows the place. It reports line -1 if not.
     located: bool,
 }
@@ -27,7 +27,7 @@ impl Fault {
     }
 
     /// Unlike the parser, the compiler counts columns in bytes and does not quote the line.
-    pub fn finding(self, class: Class, tree: &Tree) -> Finding {
+    fn finding(self, class: Class, tree: &Tree) -> Finding {
         let at = tree.location(self.span);
         let [lineno, offset, end_lineno, end_offset] = match self.located {
             true => [at.lineno, at.col_offset + 1, at.end_lineno, at.end_col_offset + 1],

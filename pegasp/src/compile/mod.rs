@@ -1,7 +1,8 @@
 //! What `compile()` finds in source that parses.
 //!
 //! CPython looks at a tree three times, and any error of one pass beats those of the next:
-//! `finally.rs` only warns, then comes the symbol table, then `codegen/`.
+//! `finally.rs` only warns, then comes the symbol table, then `codegen/`. For a target
+//! version, the last two run again by the rules of that version.
 
 mod codegen;
 mod fault;
@@ -10,8 +11,8 @@ mod future;
 pub(crate) mod shape;
 
 pub(crate) use self::fault::{Fault, FirstFault};
-pub(crate) use self::future::{Future, is_future_import};
-use crate::{Finding, Options, Source, SyntaxError, Tree, parse_with, symtable};
+pub(crate) use self::future::Future;
+use crate::{Finding, Options, Source, SyntaxError, Tree, Version, parse_with, symtable};
 
 /// Finds what Python's `compile(source, "<unknown>", "exec")` raises, or else its warnings.
 ///
@@ -32,15 +33,35 @@ pub fn check_with<'s>(
     source: impl Into<Source<'s>>,
     options: &Options,
 ) -> Result<Vec<Finding>, SyntaxError> {
-    parse_with(source, options)?.check()
+    let tree = parse_with(source, options)?;
+    let warnings = tree.check()?;
+    match options.target_version.and_then(|target| refusal(&tree, target)) {
+        Some(fault) => Err(fault.raise(&tree, warnings)),
+        None => Ok(warnings),
+    }
+}
+
+/// What an older compiler has against a tree that the latest one takes, and when that ended.
+fn refusal(tree: &Tree, target: Version) -> Option<Fault> {
+    let older = Version::ALL.into_iter().filter(|it| (target..Version::LATEST).contains(it));
+    let mut outcomes = older.map(|version| (version, passes(tree, version, &mut Vec::new()).err()));
+    let mut fault = outcomes.next()?.1?;
+    let cured = outcomes.find(|(_, it)| it.as_ref().is_none_or(|it| it.message != fault.message));
+    let since = cured.map_or(Version::LATEST, |(version, _)| version);
+    fault.message += &format!(" (only Python {since} and greater allow this)");
+    Some(fault)
+}
+
+fn passes(tree: &Tree, version: Version, warnings: &mut Vec<Fault>) -> Result<(), Fault> {
+    let generators = symtable::check(tree.root(), version)?;
+    codegen::check(tree, version, &generators, warnings)
 }
 
 impl Tree {
     /// Does what [`check`] does after it has parsed. The parser's warnings come first.
     pub fn check(&self) -> Result<Vec<Finding>, SyntaxError> {
         let mut faults = finally::warnings(self.root());
-        let outcome = symtable::check(self.root())
-            .and_then(|generators| codegen::check(self, &generators, &mut faults));
+        let outcome = passes(self, Version::LATEST, &mut faults);
         let mut warnings = self.warnings().to_vec();
         warnings.extend(faults.into_iter().map(|fault| fault.warn(self)));
         match outcome {

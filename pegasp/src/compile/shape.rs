@@ -21,10 +21,21 @@ macro_rules! function {
     ($node:ident, $is_async:literal) => {
         impl<'a> From<&'a ast::$node<'a>> for Function<'a> {
             fn from(node: &'a ast::$node<'a>) -> Self {
-                let ast::$node { span, name, args, body, decorator_list, returns, type_params, .. } =
-                    *node;
+                let ast::$node {
+                    span, name, args, body, decorator_list, returns, type_params, ..
+                } = *node;
                 let (node, is_async) = (node.into(), $is_async);
-                Self { node, span, is_async, name, args, body, decorator_list, returns, type_params }
+                Self {
+                    node,
+                    span,
+                    is_async,
+                    name,
+                    args,
+                    body,
+                    decorator_list,
+                    returns,
+                    type_params,
+                }
             }
         }
     };

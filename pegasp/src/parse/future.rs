@@ -4,7 +4,7 @@ use pegasp_literal::Value;
 use pegasp_nodes::{Constant, Expr, ExprStmt, Mod, Stmt};
 use pegasp_runtime::Span;
 
-const FEATURES: [&str; 10] = [
+pub(crate) const FEATURES: [&str; 10] = [
     "absolute_import",
     "annotations",
     "barry_as_FLUFL",

@@ -4,16 +4,20 @@ mod failure;
 mod future;
 mod options;
 mod places;
+mod target;
 
 use std::borrow::Cow;
 
+pub(crate) use future::FEATURES;
 pub use options::{Mode, Options};
+use pegasp_actions::Mistake;
 use pegasp_nodes::Mod;
-use pegasp_runtime::{Arena, Input};
+use pegasp_runtime::{Arena, Failure, Input};
+use pegasp_tokens::TokenKind;
 
-use crate::tokenizer::{Settings, Tokenized, tokenize};
+use crate::tokenizer::{Tokenized, tokenize};
 use crate::tree::{Parsed, Storage};
-use crate::{Finding, Source, SyntaxError, Tree};
+use crate::{Finding, Source, SyntaxError, Tree, Version};
 use places::Places;
 
 /// About the most bytes of nodes that a token brings in ordinary code.
@@ -56,10 +60,9 @@ pub fn parse_with<'s>(
 
 fn parse_source(source: Source, options: &Options) -> Result<Tree, SyntaxError> {
     let text = source.decode_for_mode(options.mode == Mode::Exec)?;
-    let settings =
-        Settings { mode: options.mode, type_comments: options.type_comments, lax: false };
-    let mut tokenized = tokenize(&text, settings);
+    let mut tokenized = tokenize(&text, options.into());
     tokenized.context.feature_version = options.feature_version.unwrap_or(u8::MAX);
+    tokenized.context.target_version = options.target_version.map_or(u8::MAX, Version::minor);
 
     // Borrowed text is copied into the arena, which saves an allocation.
     let (owned, borrowed) = match text {
@@ -83,28 +86,40 @@ fn parse_tokens<'a>(
     arena: &'a Arena,
     options: &Options,
 ) -> Result<(Mod<'a>, Vec<Finding>), SyntaxError> {
-    let input = Input { source, tokens: &tokenized.tokens, arena, state: &tokenized.context };
-    let result = match options.mode {
-        Mode::Exec => pegasp_parser::parse_file(input),
-        Mode::Eval => pegasp_parser::parse_eval(input),
-        Mode::Single => pegasp_parser::parse_interactive(input),
-        Mode::FuncType => pegasp_parser::parse_func_type(input),
-    };
-    let parsed = match result {
+    let parsed = match run_parser(source, tokenized, arena, options.mode) {
         Ok(parsed) => parsed,
         Err(failure) => return Err(failure::explain(source, tokenized, failure, options)),
     };
     if options.mode == Mode::Single {
         failure::check_single(source, tokenized, parsed.furthest, options)?;
     }
-    let unknown = future::unknown_feature(parsed.value);
-    if unknown.is_none() && tokenized.context.warnings.get_mut().is_empty() {
-        return Ok((parsed.value, Vec::new()));
-    }
-    let places = Places::new(source, options);
-    let warnings = places.warnings(tokenized.context.warnings.take());
-    match unknown {
-        Some((span, message)) => Err(SyntaxError::new(places.in_bytes(span, message), warnings)),
+    let error = match future::unknown_feature(parsed.value) {
+        Some((span, message)) => Some(Places::new(source, options).in_bytes(span, message)),
+        None if options.target_version.is_some() => target::refusal(source, tokenized, options),
+        None => None,
+    };
+    let warnings = match tokenized.context.warnings.take() {
+        none if none.is_empty() => Vec::new(),
+        warnings => Places::new(source, options).warnings(warnings),
+    };
+    match error {
+        Some(error) => Err(SyntaxError::new(error, warnings)),
         None => Ok((parsed.value, warnings)),
+    }
+}
+
+#[inline]
+fn run_parser<'a>(
+    source: &'a str,
+    tokenized: &Tokenized,
+    arena: &'a Arena,
+    mode: Mode,
+) -> Result<pegasp_runtime::Parsed<Mod<'a>>, Failure<TokenKind, Mistake>> {
+    let input = Input { source, tokens: &tokenized.tokens, arena, state: &tokenized.context };
+    match mode {
+        Mode::Exec => pegasp_parser::parse_file(input),
+        Mode::Eval => pegasp_parser::parse_eval(input),
+        Mode::Single => pegasp_parser::parse_interactive(input),
+        Mode::FuncType => pegasp_parser::parse_func_type(input),
     }
 }

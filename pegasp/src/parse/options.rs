@@ -1,5 +1,8 @@
 //! What a parse can be asked for.
 
+use crate::Version;
+use crate::tokenizer::Settings;
+
 /// What the source is expected to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -26,6 +29,15 @@ pub struct Options {
     /// A minor version of Python 3, with the effect of `ast.parse`'s `feature_version`: some of the
     /// syntax that came later is refused.
     pub feature_version: Option<u8>,
+    /// Refuses all the syntax that this version of Python does not have. With
+    /// [`check_with`](crate::check_with), also what only its compiler refuses.
+    pub target_version: Option<Version>,
     /// Whether the tree keeps the tokens and the comments.
     pub keep_tokens: bool,
+}
+
+impl From<&Options> for Settings {
+    fn from(&Options { mode, type_comments, .. }: &Options) -> Settings {
+        Settings { mode, type_comments, ..Settings::default() }
+    }
 }

@@ -168,6 +168,12 @@ impl<'s> Places<'s> {
         }
     }
 
+    /// An error about a range of one line.
+    pub fn over(&self, span: Span, msg: String) -> Finding {
+        let start = self.point(span.start);
+        self.finding(msg, [start, self.point(span.end)], span, start.line)
+    }
+
     pub fn is_on_earlier_line(&self, span: Span, token: Token) -> bool {
         let line =
             if self.has_columns(token) { self.point(token.span.start) } else { self.after(token) };

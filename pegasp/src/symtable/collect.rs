@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Block, Key, ScopeId, Store, SymbolId, TOP};
 use super::{Flags, ScopeKind};
-use crate::Span;
 use crate::ast::{ExprContext, Mod, Node, NodeId, Visitor, descend};
 use crate::compile::{Fault, FirstFault, Future};
+use crate::{Span, Version};
 
 /// For each node, the scope that it stands in and the symbol that it names.
 pub(super) type Places = FxHashMap<NodeId, (ScopeId, Option<SymbolId>)>;
@@ -36,6 +36,8 @@ pub(super) struct Context {
     pub in_comprehension_iterable: bool,
     pub in_conditional: bool,
     pub in_try: bool,
+    /// The first asynchronous comprehension directly inside this one.
+    pub awaited_comprehension: Option<Span>,
     /// In the annotation of a function's variable.
     pub unevaluated: bool,
 }
@@ -45,6 +47,9 @@ pub(super) struct Collector<'a> {
     pub scope: ScopeId,
     pub context: Context,
     pub future: Future,
+    pub version: Version,
+    /// Whether the walk is that of `compile()`, which has made a constant of `__debug__` by then.
+    pub is_compiling: bool,
     /// The name of the innermost class, without leading underscores.
     pub class: &'a str,
     /// In the header of a generic class, the only names to mangle: its type parameters.
@@ -57,16 +62,25 @@ pub(super) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn run(root: Mod<'a>, detail: Detail, source_length: usize) -> Collector<'a> {
+    /// `compiler` is the version whose `compile()` to follow, or `None` to follow `symtable`.
+    pub fn run(
+        root: Mod<'a>,
+        detail: Detail,
+        compiler: Option<Version>,
+        source_length: usize,
+    ) -> Collector<'a> {
         const BYTES_PER_SYMBOL: usize = 64;
         let mut store = Store::with_capacity(source_length / BYTES_PER_SYMBOL);
         let scope = store.add_scope(None, ScopeKind::Module, "top", Span::new(0, 0));
         store[scope].node = Some(root.node_id());
+        let version = compiler.unwrap_or(Version::LATEST);
         let mut collector = Collector {
             store,
             scope,
             context: Context::default(),
-            future: Future::of(root),
+            future: Future::of(root, version),
+            version,
+            is_compiling: compiler.is_some(),
             class: "",
             only_mangle: None,
             met_declaration: false,
@@ -243,12 +257,14 @@ impl<'a> Collector<'a> {
     /// Binds the target of a `:=` in the scope around the current comprehensions.
     pub fn bind_outside_comprehension(&mut self, name: &'a str, span: Span) {
         self.met_declaration = true;
-        let key = self.key(name);
+        let key = if self.version < Version::V3_11 { Key::new(name) } else { self.key(name) };
         let mut scope = self.scope;
         while let Block { comprehension: true, parent: Some(parent), .. }
         | Block { kind: ScopeKind::Annotation, parent: Some(parent), .. } = self.store[scope]
         {
-            let target = Flags::COMPREHENSION_TARGET | Flags::ASSIGNED;
+            // Older versions also count a name that a target only reads, as in `for a[b] in c`.
+            let mut target = Flags::COMPREHENSION_TARGET;
+            target.set(Flags::ASSIGNED, self.version >= Version::V3_12);
             if self.store.flags(scope, &key).contains(target) {
                 let what = "assignment expression cannot rebind comprehension iteration variable";
                 return self.fail(span, format_args!("{what} '{name}'"));
@@ -258,9 +274,9 @@ impl<'a> Collector<'a> {
         let place = match self.store[scope].kind {
             ScopeKind::Module => return self.redirect(name, Flags::GLOBAL, span),
             ScopeKind::Function | ScopeKind::Annotation => {
-                let symbol = self.store.find_or_add(scope, key);
+                let is_global = self.store.flags(scope, &key).contains(Flags::GLOBAL);
+                let symbol = self.store.find_or_add(scope, self.key(name));
                 self.store[symbol].flags |= Flags::ASSIGNED;
-                let is_global = self.store[symbol].flags.contains(Flags::GLOBAL);
                 let flag = if is_global { Flags::GLOBAL } else { Flags::NONLOCAL };
                 return self.redirect(name, flag, span);
             }

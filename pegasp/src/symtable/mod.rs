@@ -37,7 +37,7 @@ pub use self::kinds::{Binding, Flags, ScopeKind};
 use self::store::{Block, Entry, Key, ScopeId, Store, SymbolId, TOP};
 use crate::ast::{Mod, Node, NodeId};
 use crate::compile::Fault;
-use crate::{Span, SyntaxError, Tree};
+use crate::{Span, SyntaxError, Tree, Version};
 
 /// Builds the symbol table of a tree, as Python's `symtable.symtable` does.
 ///
@@ -45,7 +45,8 @@ use crate::{Span, SyntaxError, Tree};
 /// a binding. [`check`](crate::check) finds the rest.
 pub fn symtable(tree: &Tree) -> Result<SymbolTable<'_>, SyntaxError> {
     let build = || {
-        let mut store = Collector::run(tree.root(), Detail::Symbols, tree.source().len()).finish()?;
+        let length = tree.source().len();
+        let mut store = Collector::run(tree.root(), Detail::Symbols, None, length).finish()?;
         resolve::resolve(&mut store)?;
         Ok(store)
     };
@@ -54,11 +55,11 @@ pub fn symtable(tree: &Tree) -> Result<SymbolTable<'_>, SyntaxError> {
 }
 
 /// Finds the error of [`symtable`] without the cost of the table, or else the nodes that yield.
-pub(crate) fn check(root: Mod<'_>) -> Result<FxHashSet<NodeId>, Fault> {
-    let quick = Collector::run(root, Detail::Parameters, 0);
+pub(crate) fn check(root: Mod<'_>, version: Version) -> Result<FxHashSet<NodeId>, Fault> {
+    let quick = Collector::run(root, Detail::Parameters, Some(version), 0);
     let store = if quick.met_declaration {
-        let mut store = Collector::run(root, Detail::Symbols, 0).finish()?;
-        resolve::check(&mut store)?;
+        let mut store = Collector::run(root, Detail::Symbols, Some(version), 0).finish()?;
+        resolve::check(&mut store, version)?;
         store
     } else {
         quick.finish()?
@@ -127,7 +128,7 @@ impl<'a> SymbolTable<'a> {
     }
 
     fn places(&self) -> &Places {
-        self.places.get_or_init(|| Collector::run(self.tree.root(), Detail::Places, 0).places)
+        self.places.get_or_init(|| Collector::run(self.tree.root(), Detail::Places, None, 0).places)
     }
 }
 

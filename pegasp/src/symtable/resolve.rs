@@ -7,20 +7,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Key, ScopeId, Store, SymbolId, TOP};
 use super::{Binding, Flags, ScopeKind};
+use crate::Version;
 use crate::ast::descend;
 use crate::compile::Fault;
 
-/// The cells that a class gives to the scopes inside it.
-const CLASS_CELLS: [&str; 3] = ["__class__", "__classdict__", "__conditional_annotations__"];
+/// The cells that a class gives to the scopes inside it, each with the first version to have it.
+const CLASS_CELLS: [(&str, Version); 3] = [
+    ("__class__", Version::V3_9),
+    ("__classdict__", Version::V3_12),
+    ("__conditional_annotations__", Version::V3_14),
+];
 
 pub(super) fn resolve(store: &mut Store<'_>) -> Result<(), Fault> {
-    Resolver::new(store, true).scope(TOP, None)
+    Resolver::new(store, Version::LATEST, true).scope(TOP, None)
 }
 
 /// Only finds the errors. They all show on the way down, and the way up can be quadratic, as a
 /// free variable has a symbol in every scope that it passes through.
-pub(super) fn check(store: &mut Store<'_>) -> Result<(), Fault> {
-    Resolver::new(store, false).scope(TOP, None)
+pub(super) fn check(store: &mut Store<'_>, version: Version) -> Result<(), Fault> {
+    Resolver::new(store, version, false).scope(TOP, None)
 }
 
 /// What the scopes around the current one make of a name.
@@ -35,12 +40,13 @@ struct Resolver<'s, 'a> {
     outer: FxHashMap<Key<'a>, Outer>,
     /// The earlier values of `outer`, to put back on leaving a scope.
     shadowed: Vec<(Key<'a>, Option<Outer>)>,
+    version: Version,
     way_up: bool,
 }
 
 impl<'s, 'a> Resolver<'s, 'a> {
-    fn new(store: &'s mut Store<'a>, way_up: bool) -> Self {
-        Resolver { store, outer: FxHashMap::default(), shadowed: Vec::new(), way_up }
+    fn new(store: &'s mut Store<'a>, version: Version, way_up: bool) -> Self {
+        Resolver { store, outer: FxHashMap::default(), shadowed: Vec::new(), version, way_up }
     }
 
     /// `class` is the class whose variables the scope can read.
@@ -155,7 +161,9 @@ impl<'s, 'a> Resolver<'s, 'a> {
             self.shadow(entry.key.clone(), outer);
         }
         if kind == ScopeKind::Class {
-            for key in CLASS_CELLS.map(Key::new) {
+            let version = self.version;
+            for (name, _) in CLASS_CELLS.into_iter().filter(|&(_, since)| since <= version) {
+                let key = Key::new(name);
                 let outer = Outer { bound: true, ..self.outer(&key) };
                 self.shadow(key, outer);
             }
@@ -242,5 +250,5 @@ impl<'s, 'a> Resolver<'s, 'a> {
 }
 
 fn is_class_cell(key: &Key<'_>) -> bool {
-    CLASS_CELLS.contains(&&*key.text)
+    CLASS_CELLS.iter().any(|&(name, _)| name == key.text)
 }

@@ -6,9 +6,9 @@ use std::mem;
 use super::collect::{Collector, Context};
 use super::store::ScopeId;
 use super::{Flags, ScopeKind};
-use crate::Span;
 use crate::ast::{self, Expr, Node, Spanned, TypeParam, Visitor, descend};
 use crate::compile::shape::{Comprehension, Function, VisitAll};
+use crate::{Span, Version};
 
 fn restricted(scope: &'static str) -> Context {
     Context { restricted: Some(scope), ..Context::default() }
@@ -20,7 +20,8 @@ impl<'a> Collector<'a> {
         self.bind(node, name, Flags::ASSIGNED, span);
         self.defaults(args);
         self.exprs(function.decorator_list);
-        let mut implied = [(".defaults", Flags::PARAMETER), (".kwdefaults", Flags::PARAMETER)].as_slice();
+        let mut implied =
+            [(".defaults", Flags::PARAMETER), (".kwdefaults", Flags::PARAMETER)].as_slice();
         if args.kw_defaults.iter().all(Option::is_none) {
             implied = &implied[..1];
         }
@@ -36,6 +37,7 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn lambda(&mut self, node: &'a ast::Lambda<'a>) {
+        self.check_closure("a lambda", node.span);
         descend(|| self.defaults(node.args));
         let scope = self.open_body(node, ScopeKind::Function, "<lambda>", node.span);
         self.inside(scope, Context::default(), |this| {
@@ -53,18 +55,29 @@ impl<'a> Collector<'a> {
     }
 
     fn signature(&mut self, args: &'a ast::Arguments<'a>, returns: Option<Expr<'a>>, span: Span) {
-        let scope = self.open(ScopeKind::Annotation, "__annotate__", span);
-        self.share_class(scope);
-        self.inside(scope, restricted("an annotation"), |this| {
+        let annotations = |this: &mut Self| {
             let positional = args.posonlyargs.iter().chain(args.args).chain(&args.vararg);
             let all = positional.chain(&args.kwarg).chain(args.kwonlyargs);
             all.for_each(|arg| this.optional(arg.annotation));
             this.optional(returns);
-        });
+        };
+        if !self.annotations_have_scopes() {
+            return annotations(self);
+        }
+        let scope = self.open(ScopeKind::Annotation, "__annotate__", span);
+        self.share_class(scope);
+        self.inside(scope, restricted("an annotation"), annotations);
+    }
+
+    fn annotations_have_scopes(&self) -> bool {
+        self.version >= if self.future.annotations { Version::V3_10 } else { Version::V3_14 }
     }
 
     /// The annotation of a variable. All those of one scope share a scope.
     pub(super) fn annotation(&mut self, annotation: Expr<'a>) {
+        if !self.annotations_have_scopes() {
+            return self.visit_expr(annotation);
+        }
         let kind = self.block().kind;
         if kind == ScopeKind::Module || kind == ScopeKind::Class && self.context.in_conditional {
             self.imply(self.scope, "__conditional_annotations__", Flags::USED);
@@ -74,7 +87,7 @@ impl<'a> Collector<'a> {
             self.share_class(scope);
             *self.block().annotations.insert(scope)
         });
-        let unevaluated = kind == ScopeKind::Function;
+        let unevaluated = kind == ScopeKind::Function && self.version >= Version::V3_14;
         let context = Context { unevaluated, ..restricted("an annotation") };
         self.inside(scope, context, |this| this.visit_expr(annotation));
     }
@@ -158,6 +171,7 @@ impl<'a> Collector<'a> {
 
     pub(super) fn comprehension(&mut self, comprehension: Comprehension<'a>) {
         let Comprehension { node, generators, is_lazy, .. } = comprehension;
+        self.check_closure("a comprehension", node.span());
         if let Some(first) = generators.first() {
             self.iterable(first.iter);
         }
@@ -179,6 +193,11 @@ impl<'a> Collector<'a> {
             }
             this.optional(comprehension.value);
             this.visit_expr(comprehension.element);
+            if let (Some(inner), false) =
+                (this.context.awaited_comprehension, this.block().coroutine)
+            {
+                this.fail(inner, "asynchronous comprehension inside a synchronous one");
+            }
         });
         self.store[scope].generator = is_lazy;
         if self.store[scope].coroutine && !is_lazy {
@@ -187,15 +206,28 @@ impl<'a> Collector<'a> {
     }
 
     fn iterable(&mut self, iterable: Expr<'a>) {
-        let context = Context { in_comprehension_iterable: true, ..self.context };
-        self.with(context, |this| this.visit_expr(iterable));
+        let around = mem::replace(&mut self.context.in_comprehension_iterable, true);
+        descend(|| self.visit_expr(iterable));
+        self.context.in_comprehension_iterable = around;
     }
 
     fn await_comprehension(&mut self, span: Span) {
         if !self.may_await(self.scope) {
             self.fail(span, "asynchronous comprehension outside of an asynchronous function");
         }
-        self.block().coroutine = true;
+        if self.version < Version::V3_11 && self.block().comprehension {
+            self.context.awaited_comprehension.get_or_insert(span);
+        } else {
+            self.block().coroutine = true;
+        }
+    }
+
+    fn check_closure(&mut self, what: &str, span: Span) {
+        let block = &self.store[self.scope];
+        if self.version < Version::V3_13 && block.sees_class && block.kind != ScopeKind::Annotation
+        {
+            self.fail(span, format_args!("{what} in a generic or a type alias of a class"));
+        }
     }
 
     pub(super) fn may_await(&self, scope: ScopeId) -> bool {

@@ -4,10 +4,10 @@
 use super::collect::{Collector, Context};
 use super::store::TOP;
 use super::{Flags, ScopeKind};
-use crate::Span;
 use crate::ast::{self, Expr, ExprContext, Node, Spanned, Visitor, descend};
-use crate::compile::is_future_import;
 use crate::compile::shape::VisitAll;
+use crate::parse::FEATURES;
+use crate::{Span, Version};
 
 /// Visits nodes as usual, and notes the scope that each stands in.
 macro_rules! placed {
@@ -69,14 +69,20 @@ impl<'a> Visitor<'a> for Collector<'a> {
                 if self.met_declaration && self.scope != TOP {
                     let flags = self.store.flags(self.scope, &self.key(name.id));
                     if flags.intersects(Flags::GLOBAL | Flags::NONLOCAL) {
-                        let word = if flags.contains(Flags::GLOBAL) { "global" } else { "nonlocal" };
+                        let word =
+                            if flags.contains(Flags::GLOBAL) { "global" } else { "nonlocal" };
                         let id = name.id;
                         self.fail(node.span, format_args!("annotated name '{id}' can't be {word}"));
                     }
                 }
                 self.bind(name, name.id, Flags::ANNOTATED | Flags::ASSIGNED, name.span);
             }
-            Expr::Name(name) if node.value.is_none() => self.place(name, None),
+            Expr::Name(name) if node.value.is_none() => {
+                if self.version < Version::V3_14 {
+                    self.forbid_debug(name.id, ExprContext::Store, name.span);
+                }
+                self.place(name, None);
+            }
             target => self.visit_expr(target),
         }
         self.annotation(node.annotation);
@@ -92,13 +98,11 @@ impl<'a> Visitor<'a> for Collector<'a> {
     }
 
     fn visit_try(&mut self, node: &'a ast::Try<'a>) {
-        let context = Context { in_conditional: true, in_try: true, ..self.context };
-        self.with(context, |this| node.walk(this));
+        self.attempt([node.body, node.orelse, node.finalbody], node.handlers);
     }
 
     fn visit_try_star(&mut self, node: &'a ast::TryStar<'a>) {
-        let context = Context { in_conditional: true, in_try: true, ..self.context };
-        self.with(context, |this| node.walk(this));
+        self.attempt([node.body, node.orelse, node.finalbody], node.handlers);
     }
 
     fn visit_except_handler(&mut self, node: &'a ast::ExceptHandler<'a>) {
@@ -122,8 +126,14 @@ impl<'a> Visitor<'a> for Collector<'a> {
             }
         }
         node.walk(self);
-        if is_future_import(node) && node.span.start >= self.future.end {
+        if !self.future.is_import(node) {
+            return;
+        }
+        if node.span.start >= self.future.end {
             self.fail(node.span, "from __future__ imports must occur at the beginning of the file");
+        } else if !node.names.iter().all(|alias| FEATURES.contains(&alias.name)) {
+            // The parser has checked the imports that have no dots.
+            self.fail(node.span, "relative import from a module named __future__");
         }
     }
 
@@ -152,8 +162,13 @@ impl<'a> Visitor<'a> for Collector<'a> {
         if self.context.unevaluated {
             return;
         }
-        self.forbid_debug(node.id, node.ctx, node.span);
         let is_read = node.ctx == ExprContext::Load;
+        if node.id == "__debug__" {
+            self.forbid_debug(node.id, node.ctx, node.span);
+            if self.is_compiling {
+                return;
+            }
+        }
         let flags = if is_read { Flags::USED } else { Flags::ASSIGNED };
         let Some(symbol) = self.mention(node.id, flags, node.span) else { return };
         self.place(node, Some(symbol));
@@ -278,6 +293,19 @@ impl<'a> Collector<'a> {
             self.forbid_debug(keyword.arg.unwrap_or_default(), ExprContext::Store, keyword.span);
         }
         keywords.iter().for_each(|keyword| self.visit_keyword(keyword));
+    }
+
+    fn attempt(&mut self, blocks: [&[ast::Stmt<'a>]; 3], handlers: &[&'a ast::ExceptHandler<'a>]) {
+        let [body, orelse, finalbody] = blocks;
+        let (before, after) =
+            if self.version < Version::V3_13 { (orelse, &[][..]) } else { (&[][..], orelse) };
+        self.with(Context { in_conditional: true, in_try: true, ..self.context }, |this| {
+            this.stmts(body);
+            this.stmts(before);
+            handlers.iter().for_each(|handler| this.visit_except_handler(handler));
+            this.stmts(after);
+            this.stmts(finalbody);
+        });
     }
 
     fn capture(&mut self, node: impl Node<'a>, name: Option<&'a str>, span: Span) {

@@ -73,7 +73,7 @@ impl Tokenizer<'_> {
                 continue;
             }
             if byte != b'#' {
-                (indentation, at) = self.measure_slowly(start)?;
+                (indentation, at) = self.indentation_slowly(start)?;
                 self.lexer.at = at;
             }
             let ending = match self.byte(at) {
@@ -96,6 +96,19 @@ impl Tokenizer<'_> {
             }
             self.lexer.at = self.after_line_ending(ending).min(self.bytes.len());
         }
+    }
+
+    /// [`Self::measure_slowly`] at the start of a statement, where versions differ.
+    #[inline(never)]
+    fn indentation_slowly(&mut self, start: usize) -> Step<(Indentation, usize)> {
+        let (indentation, end) = self.measure_slowly(start)?;
+        if indentation != self.indentation && self.bytes[start..end].contains(&b'\\') {
+            self.context.backslash_indentation.get_or_insert(Span::new(start, end));
+            if self.settings.backslash_keeps_indentation {
+                return Ok((self.indentation, end));
+            }
+        }
+        Ok((indentation, end))
     }
 
     /// The indentation at `at` and the offset after it, where it has more than spaces.

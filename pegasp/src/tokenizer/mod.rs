@@ -26,6 +26,8 @@ pub(crate) struct Settings {
     pub type_comments: bool,
     /// Leaves out the checks that Python's `tokenize` does not make.
     pub lax: bool,
+    /// As in Python 3.9, a line that starts with a backslash is indented like the one before.
+    pub backslash_keeps_indentation: bool,
 }
 
 /// The tokens of a text, up to its first fault.

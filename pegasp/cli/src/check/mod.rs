@@ -1,6 +1,7 @@
 //! `pegasp check`
 
 mod files;
+mod minimum;
 mod ordered;
 mod progress;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, thread};
 
 use clap::Args;
+use pegasp::{Options, Version};
 
 use crate::Status;
 use crate::input::{self, Reader};
@@ -27,6 +29,22 @@ pub struct Arguments {
     /// Report only what `ast.parse` would
     #[arg(long)]
     parse_only: bool,
+
+    /// Refuse all that this version of Python does not take, from 3.9 to 3.15
+    #[arg(long, value_name = "VERSION")]
+    target_version: Option<Version>,
+
+    /// Refuse only what `ast.parse` does for this version, which lets much newer syntax through
+    #[arg(long, value_name = "VERSION", value_parser = crate::parse::minor_version)]
+    feature_version: Option<u8>,
+
+    /// Print the oldest version that takes each file, and why no older one does
+    #[arg(long, conflicts_with_all = ["parse_only", "target_version", "feature_version"])]
+    min_version: bool,
+
+    /// Exit with status 1 if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
 
     /// How to print errors and warnings
     #[arg(long, value_name = "FORMAT", default_value = "full")]
@@ -76,10 +94,10 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
     });
 
     if let ControlFlow::Break(error) = written {
-        return summary.status().max(output.write_failed(&error));
+        return summary.status(arguments.deny_warnings).max(output.write_failed(&error));
     }
     output.note(&summary.to_string());
-    summary.status()
+    summary.status(arguments.deny_warnings)
 }
 
 /// What came of one file.
@@ -96,10 +114,25 @@ fn check(
     output: Output,
 ) -> Result<Checked, String> {
     let bytes = reader.read(path).map_err(|error| input::unreadable(path, &error))?;
-    let parsed = pegasp::parse(bytes);
-    let report = Report::of_parse(path, bytes, &parsed);
+    let Arguments { target_version, feature_version, output_format, .. } = *arguments;
+    let options = Options { target_version, feature_version, ..Options::default() };
+    let mut minimum = String::new();
+    let outcome = if arguments.min_version {
+        pegasp::min_version(bytes).map(|needs| {
+            minimum = minimum::render(path, &needs, output_format);
+            needs.warnings
+        })
+    } else if arguments.parse_only {
+        pegasp::parse_with(bytes, &options).map(|tree| tree.warnings().to_vec())
+    } else {
+        pegasp::check_with(bytes, &options)
+    };
+    let report = match &outcome {
+        Ok(warnings) => Report { path, bytes, warnings, error: None },
+        Err(error) => Report { path, bytes, warnings: error.warnings(), error: Some(error) },
+    };
     Ok(Checked {
-        text: report.render(arguments.output_format, output.stdout),
+        text: report.render(output_format, output.stdout) + &minimum,
         is_invalid: report.error.is_some(),
         warnings: report.warnings.len(),
     })
@@ -121,10 +154,11 @@ impl Summary {
         self.warnings += checked.warnings;
     }
 
-    fn status(&self) -> Status {
+    fn status(&self, denies_warnings: bool) -> Status {
         match self {
             Summary { unreadable: 1.., .. } => Status::Trouble,
             Summary { errors: 1.., .. } => Status::Invalid,
+            Summary { warnings: 1.., .. } if denies_warnings => Status::Invalid,
             _ => Status::Clean,
         }
     }

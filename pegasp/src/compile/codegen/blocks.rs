@@ -3,11 +3,9 @@
 use std::mem;
 
 use super::Checker;
-use crate::Span;
-use crate::ast::{self, Expr, Node, Stmt, Visitor, descend};
+use crate::ast::{self, Expr, Node, Spanned, Stmt, Visitor, descend};
 use crate::compile::shape::VisitAll;
-
-const MAX_BLOCKS: usize = 21;
+use crate::{Span, Version};
 
 /// A construct that code is made for when a jump leaves it.
 #[derive(Clone, Copy)]
@@ -38,12 +36,16 @@ pub(super) struct Try<'a> {
 }
 
 impl<'a> Checker<'a> {
+    fn max_depth(&self) -> usize {
+        if self.version < Version::V3_12 { 20 } else { 21 }
+    }
+
     fn depth(&self) -> usize {
         self.blocks.len() - self.unit.outer_blocks
     }
 
     pub(super) fn push(&mut self, block: Block<'a>, span: Span) {
-        if self.depth() >= MAX_BLOCKS {
+        if self.depth() >= self.max_depth() {
             self.fail(span, "too many statically nested blocks");
         }
         self.blocks.push(block);
@@ -78,7 +80,7 @@ impl<'a> Checker<'a> {
         self.closing(|this| {
             for item in items {
                 this.visit_expr(item.context_expr);
-                this.push(Block::With, ast::Spanned::span(&item.context_expr));
+                this.push(Block::With, item.context_expr.span());
                 this.optional(item.optional_vars);
             }
             this.stmts(body);
@@ -124,7 +126,7 @@ impl<'a> Checker<'a> {
         let (id, depth) = (body[0].node_id(), self.depth());
         let known = self.finally_heights.get(&id).copied();
         if let Some(height) = known
-            && (depth + height <= MAX_BLOCKS || self.fault.is_found())
+            && (depth + height <= self.max_depth() || self.fault.is_found())
         {
             self.unit.deepest = self.unit.deepest.max(depth + height);
             return;
@@ -156,7 +158,8 @@ impl<'a> Checker<'a> {
                     (self.unit.deepest, located) = (deepest, false);
                 }
                 Block::GroupHandlers => {
-                    let message = "'break', 'continue' and 'return' cannot appear in an except* block";
+                    let message =
+                        "'break', 'continue' and 'return' cannot appear in an except* block";
                     match located {
                         true => self.fault.offer(span, message),
                         false => self.fault.offer_unlocated(span, message),

@@ -4,6 +4,7 @@ use std::mem;
 
 use super::blocks::Block;
 use super::{Checker, Unit};
+use crate::Version;
 use crate::ast::{self, Expr, Node, Spanned, TypeParam, Visitor, descend};
 use crate::compile::shape::{Comprehension, Function, VisitAll};
 
@@ -43,13 +44,16 @@ impl<'a> Checker<'a> {
         }
         let is_async = function.is_async;
         let is_generator = self.generators.contains(&function.node.node_id());
-        self.in_unit(Unit { is_function: true, is_async, is_generator, ..Unit::default() }, |this| {
-            if is_async || is_generator {
-                // It turns a stray `StopIteration` into an error.
-                this.push(Block::Other, function.span);
-            }
-            this.stmts(function.body);
-        });
+        self.in_unit(
+            Unit { is_function: true, is_async, is_generator, ..Unit::default() },
+            |this| {
+                if (is_async || is_generator) && this.version >= Version::V3_12 {
+                    // It turns a stray `StopIteration` into an error.
+                    this.push(Block::Other, function.span);
+                }
+                this.stmts(function.body);
+            },
+        );
     }
 
     pub(super) fn lambda(&mut self, node: &'a ast::Lambda<'a>) {
@@ -89,7 +93,10 @@ impl<'a> Checker<'a> {
             });
             if default.is_none() && after_default {
                 let fault = "follows default type parameter";
-                self.fail(parameter.span(), format_args!("non-default type parameter '{name}' {fault}"));
+                self.fail(
+                    parameter.span(),
+                    format_args!("non-default type parameter '{name}' {fault}"),
+                );
             }
             after_default |= default.is_some();
         }
@@ -101,7 +108,7 @@ impl<'a> Checker<'a> {
         let clauses = |this: &mut Self| {
             for (index, generator) in comprehension.generators.iter().enumerate() {
                 this.optional(Some(generator.iter).filter(|_| index > 0));
-                if generator.is_async != 0 {
+                if generator.is_async != 0 && this.version >= Version::V3_10 {
                     this.push(Block::Other, span);
                 }
                 this.visit_expr(generator.target);
@@ -110,12 +117,17 @@ impl<'a> Checker<'a> {
             this.unpackable(comprehension.element);
             this.optional(comprehension.value);
         };
-        if comprehension.is_lazy || self.unit.sees_class {
+        if comprehension.is_lazy || self.unit.sees_class || self.version < Version::V3_12 {
             self.in_unit(Unit { is_function: true, ..Unit::default() }, clauses);
             descend(|| self.optional(first_iterable));
         } else {
             self.closing(|this| {
                 this.optional(first_iterable);
+                let has_variables = comprehension.generators.iter().any(|it| binds(it.target));
+                if has_variables && this.version >= Version::V3_13 {
+                    // It puts back the variables that the comprehension hides.
+                    this.push(Block::Other, span);
+                }
                 clauses(this);
             });
         }
@@ -130,7 +142,8 @@ impl<'a> Checker<'a> {
             }
             (None, target) => self.visit_expr(target),
         }
-        if node.simple != 0 && !self.unit.is_function && !self.future.annotations {
+        let is_compiled = node.simple != 0 || self.version < Version::V3_14;
+        if is_compiled && !self.unit.is_function && !self.future.annotations {
             self.annotations.push(node.annotation);
         }
     }
@@ -138,8 +151,22 @@ impl<'a> Checker<'a> {
     /// An index that is only annotated has each part evaluated by itself, so none can be starred.
     fn index_parts(&mut self, index: Expr<'a>) {
         match index {
-            Expr::Tuple(tuple) => descend(|| tuple.elts.iter().for_each(|&it| self.index_parts(it))),
+            Expr::Tuple(tuple) => {
+                descend(|| tuple.elts.iter().for_each(|&it| self.index_parts(it)))
+            }
             _ => self.visit_expr(index),
         }
+    }
+}
+
+/// Whether a target holds a variable, and not only attributes and items.
+fn binds(target: Expr<'_>) -> bool {
+    match target {
+        Expr::Name(_) => true,
+        Expr::Starred(starred) => binds(starred.value),
+        Expr::Tuple(ast::Tuple { elts, .. }) | Expr::List(ast::List { elts, .. }) => {
+            descend(|| elts.iter().any(|&item| binds(item)))
+        }
+        _ => false,
     }
 }

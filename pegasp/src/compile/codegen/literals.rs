@@ -29,7 +29,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn check_identity(&mut self, node: &'a ast::Compare<'a>) {
         let literal = |node: Expr<'a>| match node {
-            Expr::Tuple(_) => Some("tuple"),
+            Expr::Tuple(tuple) if tuple.elts.iter().all(|&it| is_constant(it)) => Some("tuple"),
             Expr::Constant(constant) => match constant.value {
                 Value::None | Value::Bool(_) | Value::Ellipsis => None,
                 value => Some(value.type_name()),
@@ -52,14 +52,19 @@ impl<'a> Checker<'a> {
     #[inline]
     pub(super) fn check_callee(&mut self, callee: Expr<'a>) {
         if let Some(kind) = self.type_of(callee).filter(|&kind| kind != "function") {
-            self.warn(callee.span(), format_args!("'{kind}' object is not callable; {MISSED_COMMA}"));
+            self.warn(
+                callee.span(),
+                format_args!("'{kind}' object is not callable; {MISSED_COMMA}"),
+            );
         }
     }
 
     pub(super) fn check_subscript(&mut self, node: &'a ast::Subscript<'a>) {
         let (ExprContext::Load, Some(kind)) = (node.ctx, self.type_of(node.value)) else { return };
         let fault = match (kind, self.type_of(node.slice)) {
-            ("dict", _) | ("str" | "bytes" | "tuple" | "list", None | Some("int" | "bool")) => return,
+            ("dict", _) | ("str" | "bytes" | "tuple" | "list", None | Some("int" | "bool")) => {
+                return;
+            }
             ("str" | "bytes" | "tuple" | "list", Some(index)) => {
                 format!("{kind} indices must be integers or slices, not {index}")
             }
@@ -67,4 +72,9 @@ impl<'a> Checker<'a> {
         };
         self.warn(node.value.span(), format_args!("{fault}; {MISSED_COMMA}"));
     }
+}
+
+/// Whether an expression is a constant by the time that code is made for it.
+pub(super) fn is_constant(node: Expr<'_>) -> bool {
+    matches!(node, Expr::Constant(_) | Expr::Name(ast::Name { id: "__debug__", .. }))
 }

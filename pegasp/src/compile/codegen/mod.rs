@@ -16,11 +16,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::blocks::Block;
 use super::{Fault, FirstFault, Future};
 use crate::ast::{Expr, NodeId, Visitor};
-use crate::{Arena, Span, Tree};
+use crate::{Arena, Span, Tree, Version};
 
 /// `generators` are the functions that yield.
 pub(super) fn check(
     tree: &Tree,
+    version: Version,
     generators: &FxHashSet<NodeId>,
     warnings: &mut Vec<Fault>,
 ) -> Result<(), Fault> {
@@ -30,7 +31,8 @@ pub(super) fn check(
         generators,
         warnings,
         scratch: &Arena::new(),
-        future: Future::of(root),
+        future: Future::of(root, version),
+        version,
         fault: FirstFault::default(),
         unit: Unit::default(),
         blocks: Vec::new(),
@@ -64,6 +66,7 @@ struct Checker<'a> {
     /// Holds the constants that CPython folds before it makes code.
     scratch: &'a Arena,
     future: Future,
+    version: Version,
     fault: FirstFault,
     unit: Unit,
     blocks: Vec<Block<'a>>,

@@ -74,7 +74,9 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
         match (node.pattern, node.name.map(Value::from)) {
             (Some(_), _) => node.walk(self),
             _ if self.may_match_all => {}
-            (_, Some(name)) => self.checker.fail(node.span, format_args!("name capture {name} {HIDES}")),
+            (_, Some(name)) => {
+                self.checker.fail(node.span, format_args!("name capture {name} {HIDES}"))
+            }
             (_, None) => self.checker.fail(node.span, format_args!("wildcard {HIDES}")),
         }
         self.capture(node.name, node.span);
@@ -88,7 +90,9 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
         let items = node.patterns.iter().enumerate();
         let mut stars = items.filter_map(|(index, item)| Some((index, item.as_match_star()?)));
         match (stars.next(), stars.next()) {
-            (_, Some(_)) => self.checker.fail(node.span, "multiple starred names in sequence pattern"),
+            (_, Some(_)) => {
+                self.checker.fail(node.span, "multiple starred names in sequence pattern")
+            }
             (Some((index, star)), _) if index > MAX_BEFORE_STAR && star.name.is_some() => {
                 let message = "too many expressions in star-unpacking sequence pattern";
                 self.checker.fail(node.span, message);
@@ -123,7 +127,8 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
     fn visit_match_class(&mut self, node: &'a ast::MatchClass<'a>) {
         if let Some(index) = repetition(node.kwd_attrs.iter().map(Some)) {
             let (name, span) = (node.kwd_attrs[index], node.kwd_patterns[index].span());
-            self.checker.fail(span, format_args!("attribute name repeated in class pattern: {name}"));
+            self.checker
+                .fail(span, format_args!("attribute name repeated in class pattern: {name}"));
         }
         self.parts(node.patterns);
         self.parts(node.kwd_patterns);
@@ -133,12 +138,15 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
         let mut first: Option<Captures> = None;
         for (index, &alternative) in node.patterns.iter().enumerate() {
             let may_match_all = self.may_match_all && index + 1 == node.patterns.len();
-            let mut inner = Patterns { checker: self.checker, may_match_all, captures: Captures::default() };
+            let mut inner =
+                Patterns { checker: self.checker, may_match_all, captures: Captures::default() };
             descend(|| inner.visit_pattern(alternative));
             match &first {
                 None => first = Some(inner.captures),
                 Some(first) if first.set == inner.captures.set => {}
-                Some(_) => self.checker.fail(node.span, "alternative patterns bind different names"),
+                Some(_) => {
+                    self.checker.fail(node.span, "alternative patterns bind different names")
+                }
             }
         }
         for name in first.unwrap_or_default().in_order {

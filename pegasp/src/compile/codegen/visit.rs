@@ -1,6 +1,7 @@
 //! What is checked at each node. A node with no method here only has its children visited.
 
 use super::blocks::{Block, Jump, Try};
+use super::literals::is_constant;
 use super::patterns::MAX_BEFORE_STAR;
 use super::{Checker, repetition};
 use crate::Span;
@@ -40,7 +41,7 @@ impl<'a> Visitor<'a> for Checker<'a> {
 
     fn visit_async_for(&mut self, node: &'a ast::AsyncFor<'a>) {
         self.visit_expr(node.iter);
-        self.repeat(node.iter.span(), &[node.target], [node.body, node.orelse]);
+        self.repeat(node.span, &[node.target], [node.body, node.orelse]);
     }
 
     fn visit_while(&mut self, node: &'a ast::While<'a>) {
@@ -219,17 +220,20 @@ impl<'a> Checker<'a> {
 
     fn return_through_blocks(&mut self, node: &'a ast::Return<'a>) {
         let mut blocks = self.blocks[self.unit.outer_blocks..].iter();
-        if self.fault.is_found() || !blocks.any(|it| matches!(it, Block::Finally(_) | Block::GroupHandlers)) {
+        if self.fault.is_found()
+            || !blocks.any(|it| matches!(it, Block::Finally(_) | Block::GroupHandlers))
+        {
             return;
         }
-        let constant = node.value.filter(|value| match value {
-            Expr::Name(name) => name.id == "__debug__",
-            _ => matches!(value, Expr::Constant(_)),
-        });
+        let constant = node.value.filter(|&value| is_constant(value));
         // A constant on the line of its `return` stands for the statement.
         let span = constant.map(|it| it.span()).filter(|it| {
             !self.source[node.span.start as usize..it.start as usize].contains(['\n', '\r'])
         });
-        self.leave(Jump::Return, span.unwrap_or(node.span), node.value.is_some() && constant.is_none());
+        self.leave(
+            Jump::Return,
+            span.unwrap_or(node.span),
+            node.value.is_some() && constant.is_none(),
+        );
     }
 }
