@@ -1,5 +1,6 @@
 """What symtable and compile() give."""
 
+import atexit
 import contextlib
 import functools
 import io
@@ -15,6 +16,8 @@ from protocol import Case, outcome
 MAX_DEPTH = 100
 
 OLDER = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14"]
+# Names and \N{...} follow Unicode 17 at every target. docs/checking.md lists these cases too.
+NEWER_UNICODE = ("valid/tokens/identifier-6",)
 HERE = Path(__file__).resolve().parent
 
 
@@ -62,7 +65,9 @@ def interpreter(version: str) -> subprocess.Popen[str]:
     if not python.exists():
         raise SystemExit(f"run `conformance/tools/install python {version}`")
     command = [python, "-I", HERE / "compile_verdicts.py"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    atexit.register(process.__exit__, None, None, None)
+    return process
 
 
 def verdict(version: str, request: str) -> str:
@@ -78,7 +83,7 @@ def verdict(version: str, request: str) -> str:
 
 def versions(case: Case) -> str | None:
     """The older versions that refuse what 3.15 compiles, each by its own compile()."""
-    if not compiles(case):
+    if not compiles(case) or case.name.endswith(NEWER_UNICODE):
         return None
     code, _ = outcome(lambda: compile(case.source, "<unknown>", case.mode, dont_inherit=True))
     if code is None:

@@ -121,6 +121,9 @@ fn gate_field(p: P, field: &FormattedValue, level: usize, is_raw: bool) {
         Some("Backslashes in the expressions of f-strings are")
     } else if has_comment(head) {
         Some("Comments in the expressions of f-strings are")
+    } else if matches!(field.value, Expr::Starred(_)) {
+        // Only an annotation that is never evaluated gets this far.
+        Some("A lone starred expression in an f-string is")
     } else if is_converted && !["!r", "!s", "!a"].iter().any(|it| head.ends_with(it)) {
         Some("Anything but a plain letter between an f-string's '!' and ':' or '}' is")
     } else {

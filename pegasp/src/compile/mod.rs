@@ -14,6 +14,10 @@ pub(crate) use self::fault::{Fault, FirstFault};
 pub(crate) use self::future::Future;
 use crate::{Finding, Options, Source, SyntaxError, Tree, Version, parse_with, symtable};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/checking.md")]
+struct Manual;
+
 /// Finds what Python's `compile(source, "<unknown>", "exec")` raises, or else its warnings.
 ///
 /// ```

@@ -1,0 +1,5 @@
+//! What the goldens of the conformance suite cannot show about symbol tables and checks.
+
+mod scale;
+mod scopes;
+mod versions;
