@@ -16,7 +16,12 @@ fn a_refusal_names_the_feature_and_the_version_and_points_at_it() {
         ("match a:\n case 1: pass", "Pattern matching", "3.10", "match a:"),
         ("x[b, a := 1]", "':=' without parentheses", "3.10", "a := 1"),
         ("try: pass\nexcept* E:\n pass", "Exception groups", "3.11", "except* E:"),
-        ("async def f(): [[await a for a in b] for b in c]", "inside a sync", "3.11", "[await a for a in b]"),
+        (
+            "async def f(): [[await a for a in b] for b in c]",
+            "inside a sync",
+            "3.11",
+            "[await a for a in b]",
+        ),
         ("x = f'a{b!r }'", "f-string's '!'", "3.12", "{b!r }"),
         ("def f[T=int](): pass", "parameter defaults", "3.13", "=int"),
         ("class A:\n type B = lambda: 1", "a lambda in a generic", "3.13", "lambda: 1"),
