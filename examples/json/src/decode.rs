@@ -1,22 +1,38 @@
 //! The values of tokens. Each function takes text that its token's pattern has matched.
 
+use std::array;
+
 use pegasp_runtime::{Arena, Error, Span};
 
 use crate::Value;
 
 /// An integer, or the nearest float where `i64` cannot hold it. `-0` keeps its sign.
-#[inline]
+#[inline(always)]
 pub fn integer(text: &str) -> Option<Value<'static>> {
-    match text.parse() {
-        Ok(value) if text != "-0" => Some(Value::Integer(value)),
-        _ => float(text),
+    match short_integer(text.as_bytes()).or_else(|| text.parse().ok()) {
+        Some(value) if text != "-0" => Some(Value::Integer(value)),
+        _ => float(text).map(Value::Float),
     }
+}
+
+/// An integer of up to 8 digits, by no branch on how many: the processor would often miss that.
+#[inline(always)]
+fn short_integer(text: &[u8]) -> Option<i64> {
+    let is_negative = *text.first()? == b'-';
+    let digits = &text[usize::from(is_negative)..];
+    let last = digits.len().checked_sub(1).filter(|&last| last < 8)?;
+    let word = u64::from_le_bytes(array::from_fn(|index| digits[index.min(last)]));
+    let ones = (word & 0x0f0f_0f0f_0f0f_0f0f) << (8 * (7 - last));
+    let hundreds = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let myriads = (hundreds.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    let value = (myriads.wrapping_mul(10_000 << 32 | 1) >> 32) as i64;
+    Some(if is_negative { -value } else { value })
 }
 
 /// The nearest float, if it is finite.
 #[inline]
-pub fn float(text: &str) -> Option<Value<'static>> {
-    text.parse().ok().filter(|value: &f64| value.is_finite()).map(Value::Float)
+pub fn float(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 /// The inside of a string that has no escapes.

@@ -4,6 +4,8 @@ use pegasp_runtime::tree::descend;
 
 /// A JSON value. It borrows from the source and from an arena, and displays as compact JSON.
 #[derive(Clone, Copy)]
+// With a tag of one byte, values are copied in odd pieces, which stalls the processor.
+#[repr(u64)]
 pub enum Value<'a> {
     /// `null`
     Null,

@@ -1,4 +1,5 @@
-use json::{Arena, Value, parse};
+use json::{Arena, TokenKind, Value, parse};
+use pegasp_runtime::{lex, lex_without_fast_path};
 use serde_json::json;
 
 fn compact(source: &str) -> String {
@@ -36,6 +37,14 @@ fn values_are_decoded() {
 }
 
 #[test]
+fn integers_of_every_length_are_exact() {
+    for length in 1..=18 {
+        let digits = &"987654321012345678"[..length];
+        assert_eq!(compact(&format!("[{digits}, -{digits}]")), format!("[{digits},-{digits}]"));
+    }
+}
+
+#[test]
 fn errors_name_their_place_and_cause() {
     for (source, expected) in [
         ("{\n\"a\" 1}", "2:5: expected ':', found INTEGER \"1\""),
@@ -59,6 +68,10 @@ fn every_small_edit_is_judged_as_by_serde_json() {
         let characters = "{}[]:,\"\\/+-.019eEubtx' \t\n\r\u{c}\0\u{7f}é\u{a0}".split("");
         for (inserted, removed) in characters.flat_map(|it| [(it, 0), (it, 1)]) {
             let edited = [&source[..at], inserted, &source[at + removed..]].concat();
+            assert!(
+                lex::<TokenKind>(&edited).iter().eq(lex_without_fast_path(&edited).iter()),
+                "{edited}"
+            );
             let ours = parse(&Arena::new(), &edited).ok().map(for_serde);
             assert_eq!(ours, serde_json::from_str(&edited).ok(), "{edited}");
             accepted += usize::from(ours.is_some());

@@ -15,13 +15,13 @@ impl<'a> Lists<'a> {
     }
 
     /// Makes an array of the last `count` items.
-    pub fn array(&mut self, count: usize) -> Value<'a> {
-        Value::Array(move_last(count, &mut self.items, self.arena))
+    pub fn array(&mut self, count: usize) -> &'a [Value<'a>] {
+        move_last(count, &mut self.items, self.arena)
     }
 
     /// Makes an object of the last `count` members.
-    pub fn object(&mut self, count: usize) -> Value<'a> {
-        Value::Object(move_last(count, &mut self.members, self.arena))
+    pub fn object(&mut self, count: usize) -> &'a [Member<'a>] {
+        move_last(count, &mut self.members, self.arena)
     }
 }
 

@@ -2,7 +2,7 @@
 //! that are named.
 //!
 //! All four build the same tree in an arena, decode tokens with the same functions and share an
-//! allocator. They take turns, and each one's best time counts, for parsing and freeing.
+//! allocator. They take turns, and each one's least CPU time counts, for parsing and freeing.
 
 mod inputs;
 mod lists;
@@ -11,9 +11,9 @@ mod with_peg;
 mod with_pest;
 
 use std::hint::black_box;
-use std::time::Instant;
 use std::{env, fs, io};
 
+use cpu_time::ThreadTime;
 use json::{Arena, Value};
 
 #[global_allocator]
@@ -58,7 +58,7 @@ fn speeds(source: &str) -> [f64; PARSERS.len()] {
     let mut speeds = [0.0; PARSERS.len()];
     for _ in 0..ROUNDS {
         for (speed, (_, parse)) in speeds.iter_mut().zip(PARSERS) {
-            let start = Instant::now();
+            let start = ThreadTime::now();
             black_box(parse(&Arena::new(), black_box(source)));
             *speed = f64::max(*speed, source.len() as f64 / 1e6 / start.elapsed().as_secs_f64());
         }

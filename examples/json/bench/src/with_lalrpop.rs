@@ -9,7 +9,7 @@ lalrpop_util::lalrpop_mod!(grammar);
 
 pub fn parse<'a>(arena: &'a Arena, source: &'a str) -> Option<Value<'a>> {
     let tokens = Token::lexer(source).map(|token| token.map(|token| ((), token, ())));
-    grammar::ValueParser::new().parse(&mut Lists::new(arena), tokens).ok()
+    grammar::DocumentParser::new().parse(&mut Lists::new(arena), tokens).ok()
 }
 
 #[derive(Logos, Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! rust-peg, on bytes, with no tracking of expected tokens inside strings, numbers and blanks.
 
-use json::{Arena, Value, decode};
+use json::{Arena, Member, Value, decode};
 
 use crate::lists::Lists;
 
@@ -15,11 +15,17 @@ peg::parser! {
         rule value() -> Value<'a>
             = text:string() { Value::String(text) }
             / number()
-            / [b'{'] _ all:(member() ** ([b','] _)) [b'}'] { lists.object(all.len()) }
-            / [b'['] _ all:(item() ** ([b','] _)) [b']'] { lists.array(all.len()) }
+            / members:object() { Value::Object(members) }
+            / items:array() { Value::Array(items) }
             / "true" { Value::Bool(true) }
             / "false" { Value::Bool(false) }
             / "null" { Value::Null }
+
+        rule object() -> &'a [Member<'a>]
+            = [b'{'] _ all:(member() ** ([b','] _)) [b'}'] { lists.object(all.len()) }
+
+        rule array() -> &'a [Value<'a>]
+            = [b'['] _ all:(item() ** ([b','] _)) [b']'] { lists.array(all.len()) }
 
         rule item() -> () = value:value() _ { lists.items.push(value) }
 
@@ -43,7 +49,7 @@ peg::parser! {
             whole:position!() ([b'.'] digits())? ([b'e' | b'E'] [b'+' | b'-']? digits())?
             end:position!() {?
                 let text = &source[start..end];
-                if whole == end { decode::integer(text) } else { decode::float(text) }.ok_or("number")
+                if whole == end { decode::integer(text) } else { decode::float(text).map(Value::Float) }.ok_or("number")
             }
         }
 

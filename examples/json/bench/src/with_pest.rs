@@ -17,6 +17,9 @@ pub fn parse<'a>(arena: &'a Arena, source: &'a str) -> Option<Value<'a>> {
 fn value<'a>(pair: Pair<'a, Rule>, lists: &mut Lists<'a>) -> Option<Value<'a>> {
     Some(match pair.as_rule() {
         Rule::string => Value::String(string(pair.as_str(), lists.arena)?),
+        Rule::number if pair.as_str().contains(['.', 'e', 'E']) => {
+            Value::Float(decode::float(pair.as_str())?)
+        }
         Rule::number => decode::integer(pair.as_str())?,
         Rule::object => {
             let (mut parts, before) = (pair.into_inner(), lists.members.len());
@@ -24,7 +27,7 @@ fn value<'a>(pair: Pair<'a, Rule>, lists: &mut Lists<'a>) -> Option<Value<'a>> {
                 let member = (string(name.as_str(), lists.arena)?, value(parts.next()?, lists)?);
                 lists.members.push(member);
             }
-            lists.object(lists.members.len() - before)
+            Value::Object(lists.object(lists.members.len() - before))
         }
         Rule::array => {
             let before = lists.items.len();
@@ -32,7 +35,7 @@ fn value<'a>(pair: Pair<'a, Rule>, lists: &mut Lists<'a>) -> Option<Value<'a>> {
                 let item = value(item, lists)?;
                 lists.items.push(item);
             }
-            lists.array(lists.items.len() - before)
+            Value::Array(lists.array(lists.items.len() - before))
         }
         Rule::yes => Value::Bool(true),
         Rule::no => Value::Bool(false),

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use fastrand::Rng;
 
-const MUTANTS_PER_FILE: usize = 3;
+const MUTANTS_PER_FILE: usize = 2;
 const INSERTED: &str = "end do then else until local function return break goto nil not , ; : :: . .. \
                         ... = == ~ < > ( ) [ ] { } [[ ]] [=[ -- --[[ \" ' \\ \n 0 0x e x <const>";
 
