@@ -1,4 +1,4 @@
-//! Gives the peers lists in an arena, which is faster for them than a `Vec` for each.
+//! Gives the peers lists in the arena, so that they need no `Vec` for each.
 
 use json::{Arena, Member, Value};
 
