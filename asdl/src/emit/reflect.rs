@@ -73,10 +73,7 @@ fn reflect(schema: &Schema) -> TokenStream {
     let tree = tree();
     let constant = schema.item_type(FieldType::Constant);
     let kinds = schema.kinds().map(|(ty, it)| kind(ty, it));
-    let indexes = schema.kinds().enumerate().map(|(index, (ty, it))| {
-        let (variant, index) = (any_variant(ty, it), syn::Index::from(index));
-        quote!(#variant => #index,)
-    });
+    let kind_index = kind_index(schema);
     let structs = schema.structs().map(|(ty, it)| any_variant(ty, it));
     let positioned = schema.structs().filter(|it| it.0.positioned);
     let positioned = positioned.map(|(ty, it)| any_variant(ty, it));
@@ -108,9 +105,7 @@ fn reflect(schema: &Schema) -> TokenStream {
             }
 
             #[inline]
-            fn kind_index(self) -> usize {
-                match self { #(#indexes)* }
-            }
+            fn kind_index(self) -> usize { #kind_index }
 
             #[inline]
             fn span(self) -> ::core::option::Option<::pegasp_runtime::Span> {
@@ -135,6 +130,29 @@ fn reflect(schema: &Schema) -> TokenStream {
                 Ok(match kind { #(#builds)* _ => panic!("the schema has no such kind") })
             }
         }
+    }
+}
+
+/// `variant` compiles to a load of the tag, where a `match` that gave the index would jump.
+fn kind_index(schema: &Schema) -> TokenStream {
+    let variants = schema.any_variants().enumerate().map(|(index, (_, variant, _))| {
+        let index = syn::Index::from(index);
+        quote!(AnyNode::#variant(_) => #index,)
+    });
+    let first_kinds = schema.any_variants().map(|(ty, variant, _)| {
+        let is_first = |(of, it): (&Type, &Constructor)| {
+            of.name == ty.name && (ty.form == Form::Enum || ident(&it.rust_name) == variant)
+        };
+        syn::Index::from(schema.kinds().position(is_first).expect("a variant has a kind"))
+    });
+    let enums = schema.any_variants().filter(|it| it.0.form == Form::Enum).map(|it| it.1);
+    quote! {
+        #[inline]
+        fn variant(node: AnyNode) -> usize {
+            match node { #(#variants)* }
+        }
+        const FIRST_KINDS: &[usize] = &[#(#first_kinds),*];
+        FIRST_KINDS[variant(self)] + match self { #(AnyNode::#enums(node) => node as usize,)* _ => 0 }
     }
 }
 

@@ -103,14 +103,29 @@ fn write_text(out: &mut impl Write, text: Text) -> fmt::Result {
     };
     let quote = quote_for(|quote| text.as_bytes().contains(&quote));
     out.write_char(quote.into())?;
-    let mut written = 0;
-    for (at, c) in text.char_indices().filter(|&(_, c)| !is_literal(c, quote)) {
-        out.write_str(&text[written..at])?;
-        write_escape(out, c.into())?;
-        written = at + c.len_utf8();
+    let mut rest = text;
+    loop {
+        let (plain, special) = rest.split_at(plain_length(rest.as_bytes(), quote));
+        out.write_str(plain)?;
+        let mut chars = special.chars();
+        match chars.next() {
+            Some(c) if is_literal(c, quote) => out.write_char(c)?,
+            Some(c) => write_escape(out, c.into())?,
+            None => break,
+        }
+        rest = chars.as_str();
     }
-    out.write_str(&text[written..])?;
     out.write_char(quote.into())
+}
+
+/// How many bytes at the start are ASCII and stand for themselves.
+#[inline]
+fn plain_length(bytes: &[u8], quote: u8) -> usize {
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b'\\') & (byte != quote);
+    // With no early exit, a chunk is tested in a few vector instructions.
+    let all_plain = |chunk: &&[u8; 16]| chunk.iter().fold(true, |all, &byte| all & is_plain(byte));
+    let skipped = bytes.as_chunks().0.iter().take_while(all_plain).count() * 16;
+    skipped + bytes[skipped..].iter().take_while(|&&byte| is_plain(byte)).count()
 }
 
 fn write_bytes(out: &mut impl Write, bytes: &[u8]) -> fmt::Result {

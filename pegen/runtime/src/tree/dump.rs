@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::printer::{Printer, is_empty};
-use super::{Field, Node, Position, Reflect, Style, descend};
+use super::{Field, Items, Node, Position, Reflect, Style, descend};
 use crate::LineIndex;
 
 /// What a dump shows, and how.
@@ -121,24 +121,30 @@ impl<'d> Dumper<'d> {
         Ok(())
     }
 
+    #[inline(always)]
     fn value<'a, N: Reflect<'a>>(&mut self, value: Field<'a, N>, level: usize) -> io::Result<()> {
         match value {
+            // The stack is looked at now and then. A child is at most two levels below its parent.
+            Field::Node(node) if level % 8 > 1 => self.node(node, level)?,
             Field::Node(node) => descend(|| self.node(node, level))?,
-            Field::List(items) => {
-                self.out.text.push('[');
-                for (at, item) in items.iter().enumerate() {
-                    self.separate(at == 0, true, level + 1)?;
-                    self.value(item, level + 1)?;
-                }
-                self.out.text.push(']');
-            }
+            Field::List(items) => self.list(items, level + 1)?,
             _ => self.out.value(value),
         }
         Ok(())
     }
 
+    fn list<'a, N: Reflect<'a>>(&mut self, items: Items<'a, N>, level: usize) -> io::Result<()> {
+        self.out.text.push('[');
+        for (at, item) in items.iter().enumerate() {
+            self.separate(at == 0, true, level)?;
+            self.value(item, level)?;
+        }
+        self.out.text.push(']');
+        Ok(())
+    }
+
     /// Writes what comes before an argument or an item.
-    #[inline]
+    #[inline(always)]
     fn separate(&mut self, first: bool, breaks: bool, level: usize) -> io::Result<()> {
         match &self.options.indent {
             Some(indent) if breaks => {
@@ -154,7 +160,7 @@ impl<'d> Dumper<'d> {
         self.out.pass_on_if_full()
     }
 
-    #[inline]
+    #[inline(always)]
     fn position<'a>(&self, node: impl Reflect<'a>) -> Position {
         let span = node.span().filter(|_| self.options.include_attributes);
         span.map(|span| span.position(self.lines)).unwrap_or_default()

@@ -32,7 +32,7 @@ impl<'w> Printer<'w> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn styled(&mut self, style: impl Into<Option<Style>>, write: impl FnOnce(&mut String)) {
         let style = style.into().filter(|_| self.color);
         if let Some(style) = style {
@@ -44,7 +44,7 @@ impl<'w> Printer<'w> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, style: Style, word: &str) {
         self.styled(style, |text| *text += word);
     }

@@ -40,19 +40,22 @@ impl<'a, N: Reflect<'a>> Field<'a, N> {
     pub fn values(self) -> impl DoubleEndedIterator<Item = Field<'a, N>> + ExactSizeIterator {
         let length = if let Field::List(items) = self { items.len() } else { 1 };
         (0..length)
-            .map(move |at| if let Field::List(items) = self { items.0.item(at) } else { self })
+            .map(move |at| if let Field::List(items) = self { items.slice.item(at) } else { self })
     }
 }
 
 /// The items of a list, whatever their type.
 #[derive(Clone, Copy)]
-pub struct Items<'a, N: Reflect<'a>>(&'a dyn Slice<'a, N>);
+pub struct Items<'a, N: Reflect<'a>> {
+    slice: &'a dyn Slice<'a, N>,
+    len: usize,
+}
 
 impl<'a, N: Reflect<'a>> Items<'a, N> {
     /// The number of items.
     #[inline]
     pub fn len(self) -> usize {
-        self.0.length()
+        self.len
     }
 
     /// Whether there is no item.
@@ -64,20 +67,15 @@ impl<'a, N: Reflect<'a>> Items<'a, N> {
     /// The items, in order.
     #[inline]
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Field<'a, N>> + ExactSizeIterator {
-        (0..self.len()).map(move |at| self.0.item(at))
+        (0..self.len()).map(move |at| self.slice.item(at))
     }
 }
 
 trait Slice<'a, N: Reflect<'a>> {
-    fn length(&self) -> usize;
     fn item(&self, at: usize) -> Field<'a, N>;
 }
 
 impl<'a, N: Reflect<'a>, T: FieldValue<'a, N>> Slice<'a, N> for &'a [T] {
-    fn length(&self) -> usize {
-        self.len()
-    }
-
     fn item(&self, at: usize) -> Field<'a, N> {
         self[at].to_field()
     }
@@ -152,7 +150,7 @@ impl<'a, N: Reflect<'a>, T: FieldValue<'a, N>> FieldValue<'a, N> for Option<T> {
 impl<'a, N: Reflect<'a>, T: FieldValue<'a, N>> FieldValue<'a, N> for &'a [T] {
     #[inline]
     fn to_field(&'a self) -> Field<'a, N> {
-        Field::List(Items(self))
+        Field::List(Items { slice: self, len: self.len() })
     }
 
     fn from_field(_: Field<'a, N>) -> Option<Self> {
