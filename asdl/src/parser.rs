@@ -115,7 +115,7 @@ impl<'p> Parser<'p> {
         }
         if !self.at_definition() && self.eat("attributes") {
             if self.peek(0).text != "(" {
-                return self.unexpected("`(`", "write `attributes (int lineno, int col_offset)`");
+                return self.unexpected("`(`", "write `attributes (span)`");
             }
             definition.attributes = self.fields();
         }
@@ -161,6 +161,9 @@ impl<'p> Parser<'p> {
     fn field(&mut self) -> Option<FieldDef> {
         const FIX: &str = "write a field as its type and then its name: `expr* args`";
         let ty = self.name("the type of a field", FIX)?;
+        if ty.text == "span" && matches!(self.peek(0).text, "," | ")") {
+            return Some(FieldDef { name: ty.clone(), ty, shape: Shape::One });
+        }
         let start = self.peek(0).place;
         let mut suffix = String::new();
         while matches!(self.peek(0).text, "?" | "*" | "+") {

@@ -19,7 +19,7 @@ const BUILT_IN: [(&str, FieldType); 6] = [
     ("constant", FieldType::Constant),
 ];
 
-/// The attributes that together are a node's span.
+/// The attributes that give a node its span.
 const POSITIONS: [&str; 5] = ["lineno", "col_offset", "end_lineno", "end_col_offset", "span"];
 
 pub(crate) fn resolve(document: &Document, config: &Config, mistakes: &mut Mistakes) -> Schema {
@@ -114,11 +114,15 @@ impl Resolver<'_> {
 
     fn resolve_type(&mut self, definition: &Definition, rust_name: String) -> Type {
         let (positions, shared): (Vec<_>, Vec<_>) =
-            definition.attributes.iter().partition(|it| POSITIONS[..4].contains(&&*it.name.text));
+            definition.attributes.iter().partition(|it| POSITIONS.contains(&&*it.name.text));
         self.check_unique(&positions);
-        for position in positions.iter().filter(|it| it.ty.text != "int") {
-            let cause = format!("the position `{}` is not an `int`", position.name.text);
-            self.mistakes.add(position.ty.place, cause, "write `int`");
+        for FieldDef { ty, name, .. } in &positions {
+            if name.text == "span" && ty.text != "span" {
+                self.mistakes.add(ty.place, "a span takes no type", "write `attributes (span)`");
+            } else if name.text != "span" && ty.text != "int" {
+                let cause = format!("the position `{}` is not an `int`", name.text);
+                self.mistakes.add(ty.place, cause, "write `int`");
+            }
         }
         let mut ty = Type {
             name: definition.name.text.clone(),
@@ -179,13 +183,17 @@ impl Resolver<'_> {
     fn field(&mut self, field: &FieldDef, positioned: bool) -> Option<Field> {
         let FieldDef { ty, shape, name } = field;
         self.check_form(name, "field", false);
-        if positioned && POSITIONS.contains(&&*name.text) {
+        if positioned && ty.text != "span" && POSITIONS.contains(&&*name.text) {
             let cause = format!("the field `{}` clashes with the position of its node", name.text);
             self.mistakes.add(name.place, cause, "rename it");
         }
         let built_in = BUILT_IN.iter().find(|it| it.0 == ty.text).map(|it| it.1);
         let found = self.types.get(&ty.text).map(|&index| FieldType::Node(index)).or(built_in);
         match found {
+            None if ty.text == "span" => {
+                let fix = "write `attributes (span)` after the type's last constructor";
+                self.mistakes.add(ty.place, "a span cannot be a field", fix);
+            }
             None => self.unknown_type(
                 ty,
                 "define it, or use `identifier`, `string`, `int`, `float` or `bool`".to_owned(),
