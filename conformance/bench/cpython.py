@@ -5,6 +5,7 @@ cpython.py memory dropped|kept    prints by how many bytes parsing a batch raise
 """
 
 import ast
+import contextlib
 import io
 import symtable
 import sys
@@ -33,7 +34,8 @@ def seconds(operation: str, sources: list[str]) -> float:
     for source in sources:
         subject = prepare(source)
         start = time.thread_time()
-        work(subject)
+        with contextlib.suppress(SyntaxError):
+            work(subject)
         total += time.thread_time() - start
     return total
 

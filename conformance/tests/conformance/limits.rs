@@ -57,9 +57,8 @@ fn use_in_every_way(source: String) {
     let [tree, twin] = [(); 2].map(|()| case.parse().expect("the shape is valid"));
     assert!(compare_with_positions(tree.root(), tree.lines(), twin.root(), twin.lines()));
     assert!(walk(tree.root()).count() > 1);
-    for kind in kinds::all() {
-        assert!(!(kind.ours)(&case).is_empty(), "{} gives no answer", kind.name);
-    }
+    // The goldens judge the answers. Here each kind has only to return.
+    kinds::all().for_each(|kind| _ = (kind.ours)(&case));
 }
 
 fn a_million_terms() {

@@ -21,6 +21,11 @@ const TOOLS: &[(&str, Tool)] = &[
     ("tokenize", |source| {
         timed(|| Ok(pegasp::tokenize(source.as_bytes())?.iter().map(black_box).count()))
     }),
+    // An error is an answer too: a file can parse and yet not compile.
+    ("check", |source| Ok(seconds(|| pegasp::check(source.as_bytes())))),
+    ("symtable", |source| {
+        timed(|| Ok(black_box(pegasp::symtable(&pegasp::parse(source.as_bytes())?)).is_ok()))
+    }),
 ];
 
 fn on_tree<T>(source: &str, work: impl FnOnce(&Tree) -> Result<T>) -> Result<f64> {
