@@ -9,8 +9,9 @@ use crate::ast::{
     FunctionDef, MatchMapping, MatchValue, Mod, Module, Name, Pattern, Spanned, Stmt, Transformer,
     descend,
 };
+use crate::compile::Future;
 use crate::evaluate::{docstring, number};
-use crate::{Arena, LineIndex, Point, Position};
+use crate::{Arena, LineIndex, Point, Position, Version};
 
 /// The tree that Python's `ast.parse` gives with `optimize=level`. New nodes are stored in `arena`,
 /// and `lines` are those of the source, or `None` if no parse made the tree.
@@ -38,22 +39,9 @@ pub fn optimize<'a, 'l>(
     if level == 0 || matches!(root, Mod::FunctionType(_)) {
         return root;
     }
-    let keeps_annotations = match root {
-        Mod::Module(node) => postpones_annotations(node.body),
-        Mod::Interactive(node) => postpones_annotations(node.body),
-        _ => false,
-    };
+    let keeps_annotations = Future::of(root, Version::LATEST).annotations;
     Optimizer { arena, lines: lines.into(), keeps_docstrings: level == 1, keeps_annotations }
         .transform_mod(root)
-}
-
-/// Whether a module starts with `from __future__ import annotations`.
-fn postpones_annotations(body: &[Stmt]) -> bool {
-    let imports = body[usize::from(docstring(body).is_some())..]
-        .iter()
-        .map_while(|statement| statement.as_import_from())
-        .take_while(|import| import.module == Some("__future__") && import.level.unwrap_or(0) == 0);
-    imports.flat_map(|import| import.names).any(|alias| alias.name == "annotations")
 }
 
 struct Optimizer<'a, 'l> {

@@ -16,7 +16,7 @@ pub struct TokenIter<'s> {
     source: &'s str,
     is_ascii: bool,
     buffer: Cow<'s, Buffer>,
-    types: &'static [TokenType],
+    types: &'static [(TokenType, bool)],
     /// The text of the `ENCODING`, until that is given.
     encoding: Option<&'s str>,
     /// The next token of the buffer.
@@ -34,29 +34,17 @@ impl<'s> Iterator for TokenIter<'s> {
 
     #[inline]
     fn next(&mut self) -> Option<Token<'s>> {
-        if let Some(string) = self.encoding.take() {
-            let (kind, start, span) = (TokenType::Encoding, (0, 0), Span::new(0, 0));
-            return Some(Token { kind, exact_kind: kind, string, start, end: start, span });
-        }
-        loop {
-            let kind = *self.buffer.kinds().get(self.index)?;
-            let span = self.buffer.spans()[self.index].range();
-            // The comment at the start of a NEWLINE is found as any other is.
-            let start = if kind == Kind::Newline { span.end } else { span.start };
-            if kind == Kind::TypeComment || (kind == Kind::Newline && !self.is_in_statement) {
-                self.index += 1;
-            } else if self.at < start {
-                if let Some(token) = self.in_gap() {
-                    return Some(token);
-                }
-            } else if start == self.source.len() && kind != Kind::Newline && self.column > 0 {
-                let ends_statement = self.is_in_statement && kind != Kind::Errortoken;
-                return Some(self.line_ending(ends_statement));
-            } else if self.at > start && !span.is_empty() {
-                return self.overlapping();
-            } else {
-                return self.buffered(kind, span.end.max(self.at));
+        let (kind, span) = (*self.buffer.kinds().get(self.index)?, self.buffer.spans()[self.index]);
+        // Most tokens are a word or an operator, with at most one blank before it.
+        let gap = (span.start as usize).wrapping_sub(self.at);
+        let blanks = usize::from(self.source.as_bytes().get(self.at) == Some(&b' '));
+        match self.types[kind.index()] {
+            (exact, true) if gap == blanks && self.encoding.is_none() => {
+                (self.at, self.column) = (self.at + gap, self.column + gap as u32);
+                (self.index, self.is_in_statement) = (self.index + 1, true);
+                Some(self.take(exact, span.end as usize))
             }
+            _ => self.any_token(),
         }
     }
 }
@@ -79,9 +67,36 @@ impl<'s> TokenIter<'s> {
         }
     }
 
-    /// Passes what stands here between two of the parser's tokens, and gives it if it is a token.
+    fn any_token(&mut self) -> Option<Token<'s>> {
+        if let Some(string) = self.encoding.take() {
+            let (kind, start, span) = (TokenType::Encoding, (0, 0), Span::new(0, 0));
+            return Some(Token { kind, exact_kind: kind, string, start, end: start, span });
+        }
+        loop {
+            let kind = *self.buffer.kinds().get(self.index)?;
+            let span = self.buffer.spans()[self.index].range();
+            // The comment at the start of a NEWLINE is found as any other is.
+            let start = if kind == Kind::Newline { span.end } else { span.start };
+            if kind == Kind::TypeComment || (kind == Kind::Newline && !self.is_in_statement) {
+                self.index += 1;
+            } else if self.at < start {
+                if let Some(token) = self.in_gap(start) {
+                    return Some(token);
+                }
+            } else if start == self.source.len() && kind != Kind::Newline && self.column > 0 {
+                let ends_statement = self.is_in_statement && kind != Kind::Errortoken;
+                return Some(self.line_ending(ends_statement));
+            } else if self.at > start && !span.is_empty() {
+                return self.overlapping();
+            } else {
+                return self.buffered(kind, span.end.max(self.at));
+            }
+        }
+    }
+
+    /// Passes what stands here in the gap that runs to `end`, and gives it if it is a token.
     #[inline]
-    fn in_gap(&mut self) -> Option<Token<'s>> {
+    fn in_gap(&mut self, end: usize) -> Option<Token<'s>> {
         let rest = &self.source.as_bytes()[self.at..];
         match rest[0] {
             b'\n' | b'\r' => return Some(self.line_ending(false)),
@@ -93,7 +108,10 @@ impl<'s> TokenIter<'s> {
                 self.at += 1;
                 self.line_ending(false);
             }
-            _ => (self.at, self.column) = (self.at + 1, self.column + 1),
+            _ => {
+                let run = 1 + rest[1..end - self.at].iter().take_while(|&&it| it == b' ').count();
+                (self.at, self.column) = (self.at + run, self.column + run as u32);
+            }
         }
         None
     }
@@ -101,7 +119,7 @@ impl<'s> TokenIter<'s> {
     /// Takes the buffer's next token, which runs from here to `end`.
     #[inline]
     fn buffered(&mut self, kind: Kind, end: usize) -> Option<Token<'s>> {
-        let exact = self.types[kind.index()];
+        let (exact, _) = self.types[kind.index()];
         self.index += 1;
         let token = match exact {
             TokenType::Newline => return Some(self.line_ending(true)),
@@ -129,7 +147,7 @@ impl<'s> TokenIter<'s> {
     #[cold]
     fn overlapping(&mut self) -> Option<Token<'s>> {
         let (kind, length) = Kind::scan(&self.source[self.at..])?;
-        let token = self.take(self.types[kind.index()], self.at + length);
+        let token = self.take(self.types[kind.index()].0, self.at + length);
         let passed = self.buffer.spans()[self.index..].iter();
         self.index += passed
             .take_while(|span| span.start < token.span.end && span.end <= token.span.end)
@@ -163,7 +181,7 @@ impl<'s> TokenIter<'s> {
     }
 
     /// Takes a token that ends on this line.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, exact_kind: TokenType, end: usize) -> Token<'s> {
         let (string, span) = (&self.source[self.at..end], Span::new(self.at, end));
         let start = (self.line, self.column);

@@ -99,19 +99,25 @@ token_types! {
 
 impl TokenType {
     /// [`Op`](TokenType::Op) for every operator, and any other type as it is.
+    #[inline]
     pub(super) fn general(self) -> TokenType {
         let operators = TokenType::Lpar as u8..=TokenType::Op as u8;
         if operators.contains(&(self as u8)) { TokenType::Op } else { self }
     }
 
-    /// The exact type of each of the parser's kinds of token, by its index.
-    pub(super) fn of_kinds() -> &'static [TokenType] {
-        static TABLE: LazyLock<Vec<TokenType>> = LazyLock::new(|| {
+    /// The exact type of each of the parser's kinds of token, by its index, and whether Python
+    /// takes such a token just as it stands on its one line.
+    pub(super) fn of_kinds() -> &'static [(TokenType, bool)] {
+        static TABLE: LazyLock<Vec<(TokenType, bool)>> = LazyLock::new(|| {
             let exact = |kind: &Kind| match kind.name().trim_matches(['\'', '"']) {
                 word if Kind::keyword(word).is_some() => TokenType::Name,
                 word => TokenType::known_as(word).unwrap_or(TokenType::Op),
             };
-            Kind::ALL.iter().map(exact).collect()
+            let is_plain = |exact: TokenType| match exact.general() {
+                TokenType::Op => exact != TokenType::Op,
+                general => matches!(general, TokenType::Name | TokenType::Number),
+            };
+            Kind::ALL.iter().map(exact).map(|exact| (exact, is_plain(exact))).collect()
         });
         &TABLE
     }

@@ -14,7 +14,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use crate::LineIndex;
-use crate::ast::{AnyNode, Mod, Node};
+use crate::ast::{AnyNode, Mod, Node, Spanned};
 use operator::Binding;
 
 /// Source code for any node, as Python's `ast.unparse` gives it, with no line ending after it.
@@ -114,6 +114,9 @@ impl<'a> Writer<'a, '_> {
         match root {
             Mod::Module(node) => {
                 self.ignores = node.type_ignores.iter().map(|it| (it.lineno, it.tag)).collect();
+                // The new text is seldom longer than the old.
+                let last = node.body.last().map(Spanned::span).filter(|span| span.is_in_source());
+                self.out.reserve(last.map_or(0, |span| span.end as usize).min(1 << 20));
                 self.documented(node.body);
             }
             Mod::Interactive(node) => {

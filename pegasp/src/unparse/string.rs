@@ -35,14 +35,14 @@ impl Quotes {
         if code.contains('\n') {
             self.narrow(|quote| quote.len() == 3);
         }
-        self.narrow(|quote| !code.contains(quote));
+        self.narrow(|quote| !holds(code, quote));
     }
 
     /// Narrows them for the text with this `repr`, and gives that text as it stands between them.
     /// `None` if it takes a quote that is no longer among them.
     fn fit_text(&mut self, repr: &str, raw: &[u8]) -> Option<String> {
         let mut text = between_quotes(repr, raw);
-        if !self.narrow(|quote| !text.contains(quote)) {
+        if !self.narrow(|quote| !holds(&text, quote)) {
             self.0 = [*self.0.iter().find(|quote| quote[..1] == repr[..1])?][..].into();
             return Some(between_quotes(repr, b""));
         }
@@ -53,6 +53,11 @@ impl Quotes {
         }
         Some(text)
     }
+}
+
+fn holds(text: &str, quote: &str) -> bool {
+    let mut starts = memchr::memchr_iter(quote.as_bytes()[0], text.as_bytes());
+    starts.any(|at| text[at..].starts_with(quote))
 }
 
 /// What is between the quotes of a `repr`, with the escapes `\'`, `\n` and `\t` undone if their

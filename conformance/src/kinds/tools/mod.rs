@@ -15,6 +15,7 @@ pub const KINDS: &[Kind] = &[
     Kind { name: "literal", oracle: "tools.literal", ours: |case| of_tree(case, literal) },
     Kind { name: "excerpts", oracle: "tools.excerpts", ours: |case| of_tree(case, excerpts) },
     Kind { name: "tokens", oracle: "tools.tokens", ours: tokens },
+    Kind { name: "hint", oracle: "tools.hint", ours: hint },
     Kind {
         name: "built",
         oracle: "tools.built",
@@ -93,7 +94,6 @@ fn tokens(case: &Case) -> String {
     text.trim_end().to_owned() + "\n"
 }
 
-#[expect(dead_code)]
 fn hint(case: &Case) -> String {
     let source = case.source();
     let source = source.to_string_lossy();

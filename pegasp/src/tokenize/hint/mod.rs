@@ -133,7 +133,7 @@ fn dedented(lines: &[&str]) -> (String, usize) {
     (cut.collect::<Vec<_>>().join("\n"), margin)
 }
 
-/// Whether `code` parses, or would not fail before its end.
+/// Whether `code` compiles, or its parse would not fail before its end.
 fn is_valid_so_far(code: &str) -> bool {
     let source = &format!("{code}\n");
     let mut lexed = tokenizer::tokenize(source, Settings::default());
@@ -141,7 +141,7 @@ fn is_valid_so_far(code: &str) -> bool {
     lexed.context.feature_version = u8::MAX;
     let input =
         Input { source, tokens: &lexed.tokens, arena: &Arena::new(), state: &lexed.context };
-    let Err(failure) = pegasp_parser::parse_file(input) else { return true };
+    let Err(failure) = pegasp_parser::parse_file(input) else { return crate::check(code).is_ok() };
     let last = lexed.tokens.kinds().len() - 1;
     match lexed.fault.as_deref() {
         None => lexed.tokens.at(failure.stuck.min(last)).span.start as usize == source.len(),
