@@ -28,6 +28,8 @@ pub trait Builder<'a> {
 pub(crate) fn store<'a, T: Copy>(arena: &'a Arena, items: &[T]) -> &'a [T] {
     match *items {
         [] => &[],
+        // Large items gain nothing by the cases below, and the branch is often missed.
+        _ if size_of::<T>() > 16 => arena.alloc_slice_copy(items),
         [only] => arena.alloc([only]),
         [first, second] => arena.alloc([first, second]),
         _ => arena.alloc_slice_copy(items),

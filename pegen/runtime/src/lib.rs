@@ -23,6 +23,6 @@ pub type Arena = bumpalo::Bump;
 pub mod internal {
     pub use logos;
 
-    pub use crate::lexer::FastPath;
+    pub use crate::lexer::{FastPath, Scanner, after_run};
     pub use crate::parser::{Attempt, Cursor, LastMatch, List, Memo, run};
 }

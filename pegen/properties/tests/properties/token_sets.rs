@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-pub const WRITTEN: [&str; 5] = [
+pub const WRITTEN: [&str; 6] = [
     r##"# if iff else elsewhere continue continued nonlocals _ x1 é xé 1 1.5 1e5 0x1f "a" #c . ... ** *= -> ( ) [ ]
 NAME: /[\p{Latin}_][\p{Latin}_0-9]*/
 NUMBER: /[0-9]+(\.[0-9]+)?(e[0-9]+)?|0x[0-9a-f]+/
@@ -40,6 +40,16 @@ GAP: /[ \t]+/
 REMARK (skip): 'REM'
 all: 'abc' ',' '\0'
 ",
+    r"# if iff é aé 1 1. 1.5 1e 1e5 .. ... ABABC AB C <é> <> ? ?é /* */ /*é**/ /
+WORD: /[a-zé]+/
+NUMBER: /[0-9]+(\.[0-9]+)?(e[0-9]+)?/
+PAIRS: /(AB)*C/
+TAG: /<[^>]*>/
+CHARACTER: /\?./
+COMMENT (skip): /\/\*([^*]|\*+[^*\/])*\*+\//
+BLANK (skip): /\s+/
+all: 'if' '.' '...' '/' '*' '<'
+",
 ];
 
 /// Patterns that overlap in every way.
@@ -51,7 +61,12 @@ pub fn random(rng: &mut Rng) -> String {
     let name = ["[a-zA-Z_][a-zA-Z0-9_]*", "[a-z]+", "[0-9A-Za-z_]+", "[a-zA-Z_][-a-zA-Z0-9_]*"];
     let blank = [" ", " +", r"[ \t]", r"[ \t]+", r"\s+", r" [ \t]*", r"[ \t]+-?", "  ?"];
     let mut lines = vec![
-        format!("NAME: /{}/\n", rng.choice(name).unwrap()),
+        // Without a `NAME`, the direct scanner takes the place of the bit masks.
+        format!(
+            "{}: /{}/\n",
+            rng.choice(["NAME", "NAME", "WORD"]).unwrap(),
+            rng.choice(name).unwrap()
+        ),
         format!("BLANK (skip): /{}/\n", rng.choice(blank).unwrap()),
     ];
     for index in 0..rng.usize(..3) {

@@ -1,9 +1,11 @@
 //! From text to a buffer of tokens.
 
 mod fast_path;
+mod scanner;
 mod tokens;
 
 pub use fast_path::FastPath;
+pub use scanner::{Scanner, after_run};
 pub use tokens::{Token, TokenKind, Tokens};
 
 use crate::Span;
@@ -55,7 +57,10 @@ impl<'s, K: TokenKind> Lexer<'s, K> {
 /// token, so that an earlier syntax error is still found first. A source longer than
 /// [`Span::MAX_SOURCE_LEN`] gives only an empty `ERRORTOKEN`.
 pub fn lex<K: TokenKind>(source: &str) -> Tokens<K> {
-    lex_with(source, Lexer::take_simple_tokens)
+    match K::SCANNER {
+        Some(_) => lex_with(source, Lexer::take_scanned_tokens),
+        None => lex_with(source, Lexer::take_simple_tokens),
+    }
 }
 
 /// The same as [`lex`], by logos alone: the definition that the fast path must agree with.

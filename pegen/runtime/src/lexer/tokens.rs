@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::FastPath;
+use super::{FastPath, Scanner};
 use crate::{Span, Spanned};
 
 /// The kinds of token of one grammar. The generator implements it.
@@ -17,6 +17,8 @@ pub trait TokenKind: Copy + Eq + Debug + 'static {
     const ALL: &'static [Self];
     /// The tables of the lexer's fast path, unless the tokens do not suit it.
     const FAST_PATH: Option<&'static FastPath<Self>>;
+    /// What [`lex`](crate::lex) tries before logos, in place of the fast path.
+    const SCANNER: Option<Scanner<Self>> = None;
 
     /// A small number that identifies the kind.
     fn index(self) -> usize;

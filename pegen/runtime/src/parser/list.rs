@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::Arena;
 
 /// Collects items, on the stack while they are few.
-pub struct List<T>(SmallVec<[T; 8]>);
+pub struct List<T>(SmallVec<[T; 16]>);
 
 impl<T: Copy> List<T> {
     /// An empty list.

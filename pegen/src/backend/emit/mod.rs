@@ -3,6 +3,7 @@
 mod actions;
 mod choice;
 mod rule;
+mod scanner;
 mod sets;
 mod step;
 mod tokens;

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
+use super::scanner::scanner;
 use crate::backend::lexicon::{FastPath, Kind, Lexicon, Spelling};
 use crate::backend::{Options, Pass};
 
@@ -35,6 +36,8 @@ pub fn tokens(lexicon: &Lexicon, options: &Options) -> TokenStream {
         Some(tables) => self::fast_path(&tables, kinds, &variants),
         None => quote!(None),
     };
+    let scanner = options.runs(Pass::FastLexer).then(|| scanner(lexicon, &variants));
+    let scanner = scanner.flatten().into_iter();
     let (attributes, derive, scan) = logos(lexicon, variant_of("NAME"));
     let (count, excuses) = (kinds.len(), super::excuses());
     quote! {
@@ -65,6 +68,7 @@ pub fn tokens(lexicon: &Lexicon, options: &Options) -> TokenStream {
             const NOTHING: Self = Self::#nothing;
             const ALL: &'static [Self] = &[#(Self::#variants),*];
             const FAST_PATH: Option<&'static ::pegasp_runtime::internal::FastPath<Self>> = #fast_path;
+            #(const SCANNER: Option<::pegasp_runtime::internal::Scanner<Self>> = Some(#scanner);)*
 
             #[inline]
             fn index(self) -> usize {

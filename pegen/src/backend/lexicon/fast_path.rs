@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::automaton::{Automaton, State, literal_pattern};
+use super::automaton::{Automaton, State};
 use super::{Lexicon, Spelling};
 
 /// The class of the bytes whose token is always left to logos.
@@ -123,13 +123,8 @@ impl Prover<'_> {
 impl FastPath {
     /// `None` if the patterns cannot be analysed, or the keywords have no perfect hash.
     pub fn new(lexicon: &Lexicon) -> Option<FastPath> {
-        let kinds = lexicon.by_priority();
-        let pattern = |&kind: &usize| match &lexicon.kinds[kind].spelling {
-            Spelling::Regex(regex) => regex.clone(),
-            _ => literal_pattern(lexicon.kinds[kind].text().unwrap_or_default()),
-        };
-        let patterns: Vec<_> = kinds.iter().map(pattern).collect();
-        let mut prover = Prover { lexicon, automaton: Automaton::new(&patterns)?, kinds };
+        let (automaton, kinds) = lexicon.automaton()?;
+        let mut prover = Prover { lexicon, automaton, kinds };
 
         let skips_tabs = prover.skips(b" \t");
         let (keywords, multiplier, longest_name) = hash_keywords(lexicon)?;

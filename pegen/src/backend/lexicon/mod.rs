@@ -3,8 +3,9 @@
 pub mod automaton;
 mod fast_path;
 mod names;
+pub mod scanner;
 
-use automaton::Automaton;
+use automaton::{Automaton, literal_pattern};
 pub use fast_path::FastPath;
 
 use super::token_set::{MAX_KINDS, TokenSet};
@@ -194,6 +195,17 @@ impl Lexicon {
 
     pub fn all_that(&self, holds: impl Fn(&Kind) -> bool) -> TokenSet {
         (0..self.kinds.len()).filter(|&index| holds(&self.kinds[index])).collect()
+    }
+
+    /// An automaton of all that logos matches, and the kind of each of its patterns.
+    fn automaton(&self) -> Option<(Automaton, Vec<usize>)> {
+        let kinds = self.by_priority();
+        let pattern = |&kind: &usize| match &self.kinds[kind].spelling {
+            Spelling::Regex(regex) => regex.clone(),
+            _ => literal_pattern(self.kinds[kind].text().unwrap_or_default()),
+        };
+        let patterns: Vec<_> = kinds.iter().map(pattern).collect();
+        Some((Automaton::new(&patterns)?, kinds))
     }
 
     /// The kinds that logos matches. Of two matches that are equally long, the earlier wins.

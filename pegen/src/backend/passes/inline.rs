@@ -8,7 +8,7 @@ use crate::backend::ir::{Expr, Memo, Rule, RuleId};
 /// The most steps that an inlined rule has, with those of the rules inlined into it.
 const SMALL: usize = 12;
 /// A repetition brings a loop and a list with it.
-const REPEAT_COST: usize = 6;
+pub const REPEAT_COST: usize = 6;
 
 pub fn inline_small_rules(rules: &mut [Rule]) {
     let mut costs = vec![None; rules.len()];

@@ -35,7 +35,8 @@ pub enum Pass {
     LazyMemo,
     /// Small rules are inlined.
     Inline,
-    /// Names, keywords and one-byte operators are lexed by bit masks, ahead of logos.
+    /// Names, keywords and one-byte operators are lexed by bit masks, ahead of logos. A grammar
+    /// without names gets a direct scanner there instead.
     FastLexer,
 }
 
