@@ -151,6 +151,11 @@ impl<'g> Model<'g> {
         self.grammar.rules[rule].is_invalid()
     }
 
+    /// Whether a rule is there to explain errors, in either pass.
+    pub fn explains(&self, rule: usize) -> bool {
+        self.is_invalid(rule) || self.grammar.rules[rule].never_matches()
+    }
+
     /// Whether each of two rules can call the other before it has consumed a token.
     pub fn share_left_cycle(&self, one: usize, other: usize) -> bool {
         self.left_cycle[one].is_some() && self.left_cycle[one] == self.left_cycle[other]

@@ -272,6 +272,11 @@ impl Rule {
         self.name.text.starts_with("invalid_")
     }
 
+    /// Whether it can only raise an error or fail: its type is `Never`, or it is `invalid_` and has none.
+    pub fn never_matches(&self) -> bool {
+        self.ty.as_ref().map_or(self.is_invalid(), |ty| ty.text == "Never")
+    }
+
     /// Every item at any depth, in the order of the text.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         fn reversed(alts: &[Alt]) -> impl Iterator<Item = &Item> {

@@ -1,5 +1,6 @@
 //! What a build script calls.
 
+mod lines;
 mod module;
 
 use std::fmt::Display;
@@ -9,6 +10,7 @@ use std::{env, fs, process};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use lines::in_lines;
 pub use module::Module;
 
 use crate::syntax::{Grammar, SourceFile};
@@ -115,13 +117,14 @@ impl Build {
             .unwrap_or_else(|errors| fail(errors));
         let actions = write_actions(&checked.grammar, &module.actions);
         let name = Path::new(&self.grammar.name).file_stem().unwrap_or_default();
-        write(&format!("{}.rs", name.display()), module.with_actions(&actions));
+        write(&format!("{}.rs", name.display()), &in_lines(module.with_actions(&actions)));
     }
 
     /// Writes `TokenKind`, `Token` and the lexer to `$OUT_DIR/tokens.rs`, for a crate of their own.
     pub fn write_tokens(&self) {
         let Checked { grammar, .. } = self.check().unwrap_or_else(|errors| fail(errors));
-        write("tokens.rs", or_fail(&grammar, crate::generate_tokens(&grammar, &self.options)));
+        let tokens = or_fail(&grammar, crate::generate_tokens(&grammar, &self.options));
+        write("tokens.rs", &in_lines(tokens));
     }
 
     /// Writes the parser to `$OUT_DIR/parser.rs`. It expects `TokenKind` and `Token` in scope.
@@ -130,7 +133,7 @@ impl Build {
         warn(&warnings);
         let generated = or_fail(&grammar, crate::generate(&grammar, &self.options));
         let actions = write_actions(&grammar, &generated.actions);
-        write("parser.rs", format_args!("{actions}\n{}", generated.parser));
+        write("parser.rs", &(in_lines(actions) + &in_lines(generated.parser)));
     }
 
     fn check(&self) -> Result<Checked, Diagnostics> {
@@ -192,12 +195,12 @@ fn write_actions(grammar: &Grammar, actions: &[String]) -> TokenStream {
     quote!(#(include!(#names);)*)
 }
 
-fn write(name: &str, code: impl Display) {
+fn write(name: &str, code: &str) {
     let Some(folder) = env::var_os("OUT_DIR") else {
         fail("error: OUT_DIR is not set: `pegen::build` belongs in a build script")
     };
     let path = Path::new(&folder).join(name);
-    if let Err(cause) = fs::write(&path, code.to_string()) {
+    if let Err(cause) = fs::write(&path, code) {
         fail(format_args!("error: cannot write {}: {cause}", path.display()));
     }
 }

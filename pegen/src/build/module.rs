@@ -51,7 +51,7 @@ impl Module {
             mod generated_tokens { #tokens }
             #[allow(unused_imports)]
             mod generated_prelude {
-                pub use ::pegasp_runtime::{Arena, Builder as _, Span, Spanned as _};
+                pub use ::pegasp_runtime::{Arena, Builder as _, Never, Span, Spanned as _};
             }
             #[allow(unused_imports)]
             pub use self::{generated_prelude::*, generated_tokens::*};

@@ -13,7 +13,7 @@ const FUEL: usize = 200;
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     // An alternative that explains an error may well raise none, and then the next is tried.
-    for rule in (0..model.rules.len()).filter(|&rule| !model.is_invalid(rule)) {
+    for rule in (0..model.rules.len()).filter(|&rule| !model.explains(rule)) {
         for alts in model.choices(rule).filter(|alts| alts.len() > 1) {
             let starts: Vec<_> = alts.iter().map(|alt| start(model, &steps(alt, &[]))).collect();
             // What can start with no token has another mistake.
@@ -125,7 +125,7 @@ impl<'m> Prover<'m> {
                 self.unfolding.pop();
                 follows
             }
-            Kind::Rule(id) if self.model.is_invalid(*id) => false,
+            Kind::Rule(id) if self.model.explains(*id) => false,
             Kind::Rule(id) => by_each(self, &self.model.rules[*id], rest),
             Kind::Group(alts) => by_each(self, alts, rest),
             Kind::Optional(inner) => {
@@ -150,7 +150,7 @@ impl<'m> Prover<'m> {
         match &step.kind {
             // While a seed grows, the rules of its cycle give their last result.
             Kind::Rule(id) if self.model.share_left_cycle(self.rule, *id) => false,
-            Kind::Rule(id) if self.model.is_invalid(*id) => false,
+            Kind::Rule(id) if self.model.explains(*id) => false,
             Kind::Rule(id) if self.model.left_cycle[*id].is_some() => {
                 let calls_own = |alt: &&Alt| {
                     let mut found = false;

@@ -19,11 +19,12 @@ pub struct Kind {
     nesting: i8,
     skip: bool,
     layout: bool,
+    soft: bool,
 }
 
 impl Kind {
     const fn built_in(index: u16, name: &'static str, layout: bool) -> Kind {
-        Kind { index, name, nesting: 0, skip: false, layout }
+        Kind { index, name, nesting: 0, skip: false, layout, soft: false }
     }
 }
 
@@ -49,6 +50,10 @@ impl TokenKind for Kind {
 
     fn is_layout(self) -> bool {
         self.layout
+    }
+
+    fn is_soft_keyword(self) -> bool {
+        self.soft
     }
 
     fn nesting(self) -> i32 {
@@ -79,7 +84,8 @@ impl Lexer {
         let (mut kinds, mut keywords) = (Vec::new(), HashMap::new());
         for (kind, index) in lexicon.kinds.iter().zip(0..) {
             let (name, nesting) = (&*kind.shown().leak(), kind.nesting());
-            let own = Kind { index, name, nesting, skip: kind.skip, layout: kind.layout };
+            let soft = matches!(kind.spelling, Spelling::Keyword { soft: true, .. });
+            let own = Kind { index, name, nesting, skip: kind.skip, layout: kind.layout, soft };
             kinds.push(
                 [Kind::END, Kind::ERROR].into_iter().find(|it| it.name == name).unwrap_or(own),
             );

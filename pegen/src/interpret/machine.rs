@@ -168,8 +168,7 @@ impl<'m, S: Semantics> Machine<'m, S> {
 
     fn choice(&mut self, alts: &'m [Alt], rule: Option<&'m Rule>) -> Outcome<S::Value> {
         let start = self.pos;
-        // An `invalid_` rule without a type only raises or fails.
-        let can_match = rule.is_none_or(|rule| !rule.is_invalid() || rule.ty.is_some());
+        let can_match = !rule.is_some_and(Rule::never_matches);
         for alt in alts {
             let (mut items, mut is_cut) = (Vec::with_capacity(alt.steps.len()), false);
             for step in &alt.steps {

@@ -121,7 +121,7 @@ impl<'g> Interpreter<'g> {
     /// The actions that have a say in what matches, as errors for one who cannot run them.
     pub fn deciding_actions(&self) -> Diagnostics {
         let model = &self.model;
-        let rules = (0..model.rules.len()).filter(|&rule| !model.is_invalid(rule));
+        let rules = (0..model.rules.len()).filter(|&rule| !model.explains(rule));
         let actions = rules.flat_map(|rule| model.choices(rule).flatten()).filter_map(|it| it.veto);
         let errors = actions.map(|place| {
             Diagnostic::error(place, "cannot run this grammar: this action decides what matches")
