@@ -3,6 +3,7 @@
 mod compile;
 mod parse;
 mod tools;
+mod trees;
 
 use anyhow::{Context, Result};
 pub use parse::PARSE;
@@ -21,7 +22,7 @@ pub struct Kind {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Kind> {
-    [parse::KINDS, tools::KINDS, compile::KINDS].into_iter().flatten()
+    [parse::KINDS, trees::KINDS, tools::KINDS, compile::KINDS].into_iter().flatten()
 }
 
 pub fn named(name: &str) -> Result<&'static Kind> {
