@@ -3,6 +3,7 @@
 //!     cargo run --example analyse -- path/to/package
 
 use std::error::Error;
+use std::io::{self, Write};
 use std::path::Path;
 use std::{env, fs};
 
@@ -109,7 +110,11 @@ fn search(path: &Path) -> Result<(), Box<dyn Error>> {
         return paths.iter().try_for_each(|path| search(path));
     }
     match pegasp::parse(fs::read(path)?) {
-        Ok(tree) => analyse(&tree).iter().for_each(|line| println!("{}:{line}", path.display())),
+        Ok(tree) => {
+            for line in analyse(&tree) {
+                writeln!(io::stdout(), "{}:{line}", path.display())?;
+            }
+        }
         Err(error) => eprintln!("{}: {error}", path.display()),
     }
     Ok(())

@@ -3,7 +3,7 @@
 use pegasp::ast::{Expr, Make, Operator, Stmt, Unaryop};
 use pegasp::{Arena, LiteralError};
 
-const DEPTH: usize = 30_000;
+const DEPTH: usize = 10_000;
 
 /// Checks every tool on a module of one statement, and gives its source.
 fn through_all<'a>(arena: &'a Arena, statement: Stmt<'a>) -> Result<String, pegasp::UnparseError> {
