@@ -1,0 +1,23 @@
+"""A fast `ast.parse` that reads the syntax of Python 3.15 on any interpreter from 3.11.
+
+>>> import ast, pegasp
+>>> ast.unparse(pegasp.parse("x = (1+2)"))
+'x = 1 + 2'
+"""
+
+from pegasp import _native, ast
+from pegasp._files import CheckedFile, ParsedFile, check_files, parse_files
+from pegasp._findings import Finding
+from pegasp._source import check, parse
+
+__all__ = [
+    "CheckedFile",
+    "Finding",
+    "ParsedFile",
+    "ast",
+    "check",
+    "check_files",
+    "parse",
+    "parse_files",
+]
+__version__: str = _native.VERSION

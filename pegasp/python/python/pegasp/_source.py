@@ -1,0 +1,189 @@
+"""Parsing and checking one source."""
+
+import ast
+import io
+import os
+import tokenize
+from ast import parse as host_parse
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+
+from pegasp._findings import Fields, Finding, as_exception, named, promoted, quoting_file, warn
+from pegasp._native import Settings, run
+from pegasp._settings import FeatureVersion, Path, TargetVersion, settings
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+Node = TypeVar("Node", bound=ast.AST)
+Report = tuple[ast.mod | None, list[Fields]]
+
+PLAIN = {mode: settings(mode) for mode in ("exec", "eval", "single", "func_type")}
+OTHER_CODEC = ("unknown encoding: ", "unsupported encoding: ")
+
+
+@overload
+def parse(
+    source: "str | ReadableBuffer",
+    filename: Path = ...,
+    mode: Literal["exec"] = ...,
+    *,
+    type_comments: bool = ...,
+    feature_version: FeatureVersion = ...,
+    optimize: int = ...,
+    module: str | None = ...,
+    target_version: TargetVersion = ...,
+) -> ast.Module: ...
+@overload
+def parse(
+    source: "str | ReadableBuffer",
+    filename: Path,
+    mode: Literal["eval"],
+    *,
+    type_comments: bool = ...,
+    feature_version: FeatureVersion = ...,
+    optimize: int = ...,
+    module: str | None = ...,
+    target_version: TargetVersion = ...,
+) -> ast.Expression: ...
+@overload
+def parse(
+    source: "str | ReadableBuffer",
+    *,
+    mode: Literal["eval"],
+    type_comments: bool = ...,
+    feature_version: FeatureVersion = ...,
+    optimize: int = ...,
+    module: str | None = ...,
+    target_version: TargetVersion = ...,
+) -> ast.Expression: ...
+@overload
+def parse(
+    source: "str | ReadableBuffer",
+    filename: Path = ...,
+    mode: str = ...,
+    *,
+    type_comments: bool = ...,
+    feature_version: FeatureVersion = ...,
+    optimize: int = ...,
+    module: str | None = ...,
+    target_version: TargetVersion = ...,
+) -> ast.mod: ...
+@overload
+def parse(
+    source: Node,
+    filename: Path = ...,
+    mode: str = ...,
+    *,
+    type_comments: bool = ...,
+    feature_version: FeatureVersion = ...,
+    optimize: int = ...,
+    module: str | None = ...,
+    target_version: TargetVersion = ...,
+) -> Node: ...
+def parse(
+    source: Any,
+    filename: Path = "<unknown>",
+    mode: str = "exec",
+    *,
+    type_comments: bool = False,
+    feature_version: FeatureVersion = None,
+    optimize: int = -1,
+    module: str | None = None,
+    target_version: TargetVersion = None,
+) -> ast.AST:
+    """Parse source into `ast` nodes, as `ast.parse` does in Python 3.15.
+
+    `target_version`, such as `(3, 11)` or `"3.11"`, refuses all syntax that this version lacks.
+    The other arguments are those of `ast.parse`. Invalid source raises `SyntaxError`, and
+    doubtful source warns through `warnings`.
+    """
+    if type(filename) is not str:
+        filename = os.fsdecode(filename)
+    if module is not None and not isinstance(module, str):
+        kind = type(module).__name__
+        raise TypeError(f"compile() argument 'module' must be str or None, not {kind}")
+    if (
+        type_comments
+        or feature_version is not None
+        or target_version is not None
+        or optimize != -1
+        or (chosen := PLAIN.get(mode)) is None
+    ):
+        chosen = settings(mode, type_comments, feature_version, target_version, optimize)
+    if not isinstance(source, (str, bytes)):
+        if isinstance(source, ast.AST):
+            levels: dict[str, Any] = {"optimize": optimize} if optimize > 0 else {}
+            return host_parse(source, filename, mode, **levels)  # type: ignore[call-overload, no-any-return, unused-ignore]
+        source = as_bytes(source)
+    tree, found = report = run(source, chosen)
+    if tree is not None and not found:
+        return tree
+    return conclude(with_host_codec(report, source, chosen), source, filename, mode, module)
+
+
+def check(
+    source: "str | ReadableBuffer",
+    filename: Path = "<unknown>",
+    mode: str = "exec",
+    *,
+    target_version: TargetVersion = None,
+) -> list[Finding]:
+    """Find what `compile()` would warn of, and last what it would raise. No nodes are built.
+
+    The list is empty if all is well. With `target_version`, what that version of Python refuses
+    is an error too.
+    """
+    chosen = settings(mode, target_version=target_version, is_check=True)
+    source = source if isinstance(source, (str, bytes)) else as_bytes(source)
+    _, found = with_host_codec(run(source, chosen), source, chosen)
+    return named(found, os.fsdecode(filename))
+
+
+def as_bytes(source: "ReadableBuffer") -> bytes:
+    try:
+        return bytes(memoryview(source))
+    except TypeError:
+        raise TypeError("compile() arg 1 must be a string, bytes or AST object") from None
+
+
+def lacks_codec(report: Report) -> bool:
+    return bool(report[1]) and report[1][-1][1].startswith(OTHER_CODEC)
+
+
+def with_host_codec(report: Report, source: str | bytes, chosen: Settings) -> Report:
+    """Try again if the source names a codec that only Python has, or that a program registered."""
+    if isinstance(source, str) or not lacks_codec(report):
+        return report
+    name = report[1][-1][1].partition(": ")[2].partition(";")[0]
+    try:
+        text = source.decode(name)
+        return run(text, chosen)
+    except (LookupError, ValueError) as error:
+        return None, [("SyntaxError", str(error), 0, -1, None, None, None)]
+
+
+def conclude(
+    report: Report, source: str | bytes, filename: str, mode: str, module: str | None
+) -> ast.mod:
+    """Give the warnings, then the tree or the error."""
+    tree, found = report
+    for finding in named(found, filename):
+        if not finding.is_error:
+            if warn(finding, module):
+                continue
+            text = source if isinstance(source, str) else source.decode(encoding(source), "replace")
+            finding = promoted(finding, text)
+        if mode == "exec" or finding.text is None:
+            finding = quoting_file(finding, encoding(source))
+        raise as_exception(finding)
+    assert tree is not None
+    return tree
+
+
+def encoding(source: str | bytes) -> str:
+    if isinstance(source, bytes):
+        try:
+            return tokenize.detect_encoding(io.BytesIO(source).readline)[0]
+        except SyntaxError:
+            pass
+    return "utf-8-sig"

@@ -1,0 +1,112 @@
+//! One parse or check: the work, which needs no interpreter, and its outcome for Python.
+
+use pegasp::{Finding, Mode, Options, Source, SyntaxError, Tree};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+
+use crate::convert::convert;
+
+/// A shorter source is done within microseconds, while winning the GIL back from a busy thread
+/// takes milliseconds.
+const DETACH_FROM: usize = 2048;
+
+/// What to do with a source.
+#[pyclass(frozen, module = "pegasp._native")]
+#[derive(Clone)]
+pub struct Settings {
+    options: Options,
+    optimize: u8,
+    is_check: bool,
+}
+
+#[pymethods]
+impl Settings {
+    #[new]
+    fn new(
+        mode: &str,
+        type_comments: bool,
+        feature_version: Option<u8>,
+        target_version: Option<&str>,
+        optimize: u8,
+        is_check: bool,
+    ) -> PyResult<Settings> {
+        let mode = match mode {
+            "exec" => Mode::Exec,
+            "eval" => Mode::Eval,
+            "single" => Mode::Single,
+            "func_type" => Mode::FuncType,
+            _ => {
+                let message = "compile() mode must be 'exec', 'eval', 'single' or 'func_type'";
+                return Err(PyValueError::new_err(message));
+            }
+        };
+        let target_version = (target_version.map(str::parse).transpose())
+            .map_err(|error| PyValueError::new_err(format!("target_version: {error}")))?;
+        let options =
+            Options { mode, type_comments, feature_version, target_version, ..Options::default() };
+        Ok(Settings { options, optimize, is_check })
+    }
+}
+
+/// What came of a source.
+pub enum Outcome {
+    Parsed(Tree),
+    Checked(Vec<Finding>),
+    Failed(SyntaxError),
+}
+
+/// The fields of `pegasp.Finding`, without the file's name.
+type Fields = (&'static str, String, Number, Number, Number, Number, Option<String>);
+type Number = Option<i32>;
+
+/// The tree, if there is one, and the warnings followed by any error.
+pub type Report<'py> = (Option<Bound<'py, PyAny>>, Vec<Fields>);
+
+impl Settings {
+    pub fn work(&self, source: Source<'_>) -> Outcome {
+        let outcome = match self.is_check {
+            true => pegasp::check_with(source, &self.options).map(Outcome::Checked),
+            false => pegasp::parse_with(source, &self.options).map(|tree| {
+                // The lines are found now, while other threads can run.
+                tree.lines();
+                Outcome::Parsed(tree)
+            }),
+        };
+        outcome.unwrap_or_else(Outcome::Failed)
+    }
+
+    pub fn report<'py>(&self, py: Python<'py>, outcome: &Outcome) -> PyResult<Report<'py>> {
+        let (tree, warnings, error) = match outcome {
+            Outcome::Parsed(tree) => {
+                (Some(convert(py, tree, self.optimize)?), tree.warnings(), None)
+            }
+            Outcome::Checked(warnings) => (None, warnings.as_slice(), None),
+            Outcome::Failed(error) => (None, error.warnings(), Some(&**error)),
+        };
+        Ok((tree, warnings.iter().chain(error).map(fields).collect()))
+    }
+}
+
+fn fields(finding: &Finding) -> Fields {
+    let Finding { class, msg, lineno, offset, end_lineno, end_offset, text, .. } = finding.clone();
+    (class.name(), msg, lineno, offset, end_lineno, end_offset, text)
+}
+
+/// Parses or checks a `str` or a `bytes`.
+#[pyfunction]
+pub fn run<'py>(source: &Bound<'py, PyAny>, settings: &Settings) -> PyResult<Report<'py>> {
+    let py = source.py();
+    let (length, source) = match source.cast::<PyString>() {
+        Ok(text) => text.to_str().map(|text| (text.len(), Source::from(text)))?,
+        Err(_) => {
+            let bytes = source.cast::<PyBytes>()?.as_bytes();
+            (bytes.len(), Source::from(bytes))
+        }
+    };
+    let outcome = match length < DETACH_FROM {
+        true => settings.work(source),
+        false => py.detach(|| settings.work(source)),
+    };
+    settings.report(py, &outcome)
+}

@@ -1,0 +1,58 @@
+//! How each kind of node in the schema becomes an instance of its Python class.
+
+use pegasp::ast::reflect::{Kind, Shape};
+use pegasp::ast::{AnyNode, Reflect};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyString, PyTuple, PyType};
+
+static MOULDS: PyOnceLock<Vec<Mould>> = PyOnceLock::new();
+
+/// What `_nodes.py` has prepared for one kind of node.
+#[derive(FromPyObject)]
+pub struct Mould {
+    pub node_class: Py<PyType>,
+    /// The one instance, if the kind is an operator or a context.
+    pub shared: Option<Py<PyAny>>,
+    /// The `__dict__` to copy, with `None` for each field and then each position.
+    pub template: Py<PyDict>,
+    /// The keys of the template, in order.
+    pub keys: Vec<Py<PyString>>,
+    /// The indexes of the fields that the host's class lacks.
+    pub unknown: Vec<usize>,
+    /// The `_fields` of a node that makes use of one of those.
+    pub all_fields: Py<PyTuple>,
+}
+
+/// A mould for each of the schema's kinds, in its order.
+pub fn moulds(py: Python<'_>) -> PyResult<&'static [Mould]> {
+    let moulds = MOULDS.get(py).map(Vec::as_slice);
+    moulds.ok_or_else(|| PyRuntimeError::new_err("the classes of the nodes are not installed"))
+}
+
+/// Takes the moulds, once.
+#[pyfunction]
+pub fn install(py: Python<'_>, moulds: Vec<Mould>) {
+    MOULDS.get_or_init(py, || moulds);
+}
+
+type Text = &'static str;
+type Description = (Text, Text, bool, bool, Vec<(Text, Text, Text)>);
+
+/// Each kind's name, type, whether it has a position, whether it is plain, and fields.
+#[pyfunction]
+pub fn schema() -> Vec<Description> {
+    AnyNode::kinds().iter().map(describe).collect()
+}
+
+fn describe(kind: &Kind) -> Description {
+    let suffix = |shape| match shape {
+        Shape::One => "",
+        Shape::Optional => "?",
+        Shape::List => "*",
+        Shape::ListOfOptional => "?*",
+    };
+    let fields = kind.fields.iter().map(|it| (it.name, it.type_name, suffix(it.shape)));
+    (kind.name, kind.type_name, kind.positioned, kind.plain, fields.collect())
+}

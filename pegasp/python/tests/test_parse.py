@@ -1,0 +1,186 @@
+"""`pegasp.parse` in the place of `ast.parse`, on any host."""
+
+import ast
+import codecs
+import copy
+import dis
+import gc
+import inspect
+import io
+import pickle
+import tokenize
+import warnings
+import weakref
+from pathlib import Path
+
+import pytest
+from support import LIBRARY, PACKAGE, dump, fields, outcome, python, reference
+
+import pegasp
+
+PROGRAM = "def area(r):\n    return 3 * r ** 2\n\nresult = area(2) + 1\n"
+
+
+def test_the_classroom_pipeline():
+    tokens = list(tokenize.generate_tokens(io.StringIO(PROGRAM).readline))
+    tree = pegasp.parse(PROGRAM)
+    places = []
+
+    class Numbers(ast.NodeVisitor):
+        def visit_Constant(self, node):
+            places.append((node.lineno, node.col_offset))
+
+    Numbers().visit(tree)
+    assert places == [token.start for token in tokens if token.type == tokenize.NUMBER]
+
+    class Subtract(ast.NodeTransformer):
+        def visit_BinOp(self, node):
+            match self.generic_visit(node):
+                case ast.BinOp(left, ast.Add(), right):
+                    return ast.BinOp(left, ast.Sub(), right)
+            return node
+
+    tree = ast.fix_missing_locations(Subtract().visit(tree))
+    assert ast.unparse(tree).endswith("result = area(2) - 1")
+    code, names = compile(tree, "lesson.py", "exec"), {}
+    exec(code, names)
+    assert names["result"] == 11
+    assert "-" in [step.argrepr for step in dis.get_instructions(code)]
+
+
+def test_a_sample_of_the_standard_library():
+    report = python(PACKAGE / "tools/compare.py", "--every", "12", LIBRARY)
+    assert int(report.split()[0]) > 30
+
+
+@reference
+def test_the_signature_is_that_of_ast_parse():
+    def described(parse):
+        return [(it.name, it.kind, it.default) for it in inspect.signature(parse).parameters.values()]
+
+    assert described(pegasp.parse)[:-1] == described(ast.parse)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_trees_can_be_copied(duplicate):
+    tree = pegasp.parse(PROGRAM + "lazy import a\ntype T[U = int] = t'{U!r}'")
+    assert dump(duplicate(tree)) == dump(tree)
+
+
+def test_nodes_change_one_by_one():
+    first, second = pegasp.parse("a, b", mode="eval").body.elts
+    del first.ctx
+    for number in range(50):
+        setattr(first, f"note{number}", number)
+    second.parent = first
+    assert (first.note49, hasattr(first, "ctx"), second.id) == (49, False, "b")
+    fresh = pegasp.parse("c", mode="eval").body
+    assert vars(fresh).keys() == vars(ast.parse("c", mode="eval").body).keys()
+
+
+def test_cycles_through_nodes_are_collected():
+    tree = pegasp.parse("x = 1")
+    for node in ast.walk(tree):
+        if node._fields:
+            node.root = tree
+    alive = weakref.ref(tree)
+    del tree, node
+    gc.collect()
+    assert alive() is None
+
+
+@pytest.mark.parametrize(
+    "source", ["0x" + "f" * 40, str(2**63), "1e400", "2j", r"'\ud800é😀'", r"b'\xff'", "u''", "..."]
+)
+def test_constants(source):
+    assert dump(pegasp.parse(source)) == dump(ast.parse(source))
+
+
+@pytest.mark.parametrize("kind", [bytes, bytearray, memoryview])
+def test_buffers(kind):
+    assert ast.unparse(pegasp.parse(kind(b"# coding: latin-1\r\n'\xe9'"))) == "'é'"
+
+
+def test_a_tree_is_taken_as_source():
+    tree = ast.parse("x")
+    assert dump(pegasp.parse(tree)) == dump(tree)
+
+
+def test_codecs_that_only_python_has():
+    def find(name):
+        if name == "shouting":
+            return codecs.CodecInfo(None, lambda data, _="": (str(data, "ascii").upper(), len(data)))
+
+    codecs.register(find)
+    assert ast.unparse(pegasp.parse(b"# coding: shouting\nx")) == "X"
+    codecs.unregister(find)
+    assert ast.unparse(pegasp.parse(b"# coding: utf-7\n'+AOk-'")) == "'é'"
+    with pytest.raises(SyntaxError, match="unknown encoding: klingon"):
+        pegasp.parse(b"# coding: klingon\n")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"source": None},
+        {"source": "'\ud800'"},
+        {"filename": 1},
+        {"mode": "run"},
+        {"mode": None},
+        {"feature_version": (2, 7)},
+        {"feature_version": "3.9"},
+        pytest.param({"optimize": 3}, marks=reference),
+        pytest.param({"module": 1}, marks=reference),
+    ],
+    ids=ascii,
+)
+def test_bad_arguments(arguments):
+    with pytest.raises((TypeError, ValueError)) as theirs:
+        ast.parse(**{"source": "x"} | arguments)
+    with pytest.raises(theirs.type):
+        pegasp.parse(**{"source": "x"} | arguments)
+
+
+@pytest.mark.parametrize("source", ["x = (1 2)\n", "if a:\nb\n", "if a:\n\tb\n        c\n", "'é\n"])
+@pytest.mark.parametrize("filename", ["a.py", b"a.py", Path("a.py")])
+def test_errors(source, filename):
+    with pytest.raises(SyntaxError) as raised:
+        pegasp.parse(source, filename)
+    assert fields(raised.value) == outcome(ast.parse, source, filename)[0]
+    assert fields(pickle.loads(pickle.dumps(raised.value))) == fields(raised.value)
+
+
+@reference
+def test_an_error_quotes_the_named_file(tmp_path):
+    (file := tmp_path / "other.py").write_text("é" * 20, "utf-8")
+    assert outcome(pegasp.parse, "abcdefgh $", file) == outcome(ast.parse, "abcdefgh $", file)
+
+
+def test_warnings_follow_the_filters():
+    with pytest.warns(SyntaxWarning, match="invalid escape") as caught:
+        pegasp.parse("\n'\\d'", "a.py")
+    assert [(it.filename, it.lineno) for it in caught] == [("a.py", 2)]
+    with warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", module="quiet")
+        pegasp.parse("'\\d'", module="quiet")
+        with pytest.raises(SyntaxError, match="invalid escape"):
+            pegasp.parse("'\\d'", module="loud")
+
+
+def test_the_module_ast_is_the_standard_one_but_for_parse():
+    from pegasp import ast as ours
+
+    assert ours.parse is pegasp.parse
+    names = [name for name in dir(ast) if not name.startswith("__")]
+    assert [name for name in names if getattr(ours, name) is not getattr(ast, name)] == ["parse"]
+
+
+def test_it_can_replace_ast_parse(monkeypatch):
+    monkeypatch.setattr(ast, "parse", pegasp.parse)
+    assert ast.literal_eval("[1, {2: 3}]") == [1, {2: 3}]
+    assert isinstance(ast.parse(ast.parse("x")), ast.Module)
+
+
+def test_importing_does_not_bring_the_gil_back():
+    ask = "import sys; print(getattr(sys, '_is_gil_enabled', lambda: True)())"
+    assert python("-c", "import pegasp; " + ask) == python("-c", ask)
