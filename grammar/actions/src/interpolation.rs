@@ -78,9 +78,8 @@ pub fn tstring<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
 /// `:spec`. In CPython, one of several texts and no field is a bare constant.
 pub fn format_spec<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
     let parts = parts(p, pieces, false)?;
-    if pieces.len() > 1 && pieces.iter().all(|piece| matches!(piece, Piece::Text(_))) {
-        let text = parts.first().and_then(|_| text_of(&merge(p, &parts))).unwrap_or_default();
-        return Some(p.Constant(Value::Str(text), None));
+    if parts.len() > 1 && parts.iter().all(|part| text_of(part).is_some()) {
+        return Some(p.Constant(Value::Str(text_of(&merge(p, &parts))?), None));
     }
     Some(p.JoinedStr(fold(p, &parts)))
 }

@@ -52,6 +52,7 @@ fn parser_error(
 ) -> Finding {
     let tokens = &tokenized.tokens;
     let (stuck, furthest) = (tokens.at(failure.stuck), tokens.at(failure.furthest));
+    let is_final = !matches!(failure.cause, Cause::NoMatch(_)) && places.touches_end(furthest);
     let error = match failure.cause {
         _ if is_indentation(&failure, tokenized) => {
             let what = if stuck.kind == Kind::Indent { "indent" } else { "unindent" };
@@ -70,7 +71,7 @@ fn parser_error(
         }
     };
     // CPython then tokenizes the rest, and some faults there replace the error.
-    match tokenized.fault.as_deref().filter(|_| brackets.strings == 0) {
+    match tokenized.fault.as_deref().filter(|_| brackets.strings == 0 && !is_final) {
         None => error,
         Some(fault @ (Fault::After(..) | Fault::Over(..))) => places.fault(fault, brackets, tokens),
         Some(_) => {

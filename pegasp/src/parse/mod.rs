@@ -20,8 +20,13 @@ use crate::tree::{Parsed, Storage};
 use crate::{Finding, Source, SyntaxError, Tree, Version};
 use places::Places;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/parsing.md")]
+#[doc = include_str!("../../../README.md")]
+struct Manual;
+
 /// About the most bytes of nodes that a token brings in ordinary code.
-const BYTES_PER_TOKEN: usize = 34;
+const BYTES_PER_TOKEN: usize = 32;
 
 /// Parses a module, as `ast.parse` does. The source is text, or the bytes of a file.
 ///

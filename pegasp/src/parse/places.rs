@@ -136,7 +136,11 @@ impl<'s> Places<'s> {
             Place::Furthest => on_token(furthest),
             Place::From(start) => {
                 let span = Span { start, end: furthest.span.start.max(start) };
-                ([self.point(start), reached.right(-1)], span)
+                let is_placed = start < furthest.span.start || self.has_columns(furthest);
+                (
+                    [if is_placed { self.point(start) } else { reached.at(-1) }, reached.right(-1)],
+                    span,
+                )
             }
             Place::LastCharacter(span) => {
                 let [start, end] = ends(span);
@@ -178,6 +182,20 @@ impl<'s> Places<'s> {
         let line =
             if self.has_columns(token) { self.point(token.span.start) } else { self.after(token) };
         self.point(span.start).line < line.line
+    }
+
+    /// Whether CPython's tokenizer runs into the end of the text in finding the end of a token.
+    pub fn touches_end(&self, token: Token) -> bool {
+        let is_closed = match token.kind {
+            Kind::String => !matches!(
+                self.source[token.span.range()].trim_start_matches(char::is_alphabetic),
+                "''" | "\"\""
+            ),
+            kind => matches!(kind, Kind::FstringEnd | Kind::TstringEnd),
+        };
+        !is_closed
+            && self.options.mode != Mode::Exec
+            && token.span.end as usize == self.source.len()
     }
 
     pub fn never_closed(&self, opener: Span) -> Finding {
@@ -256,10 +274,8 @@ impl<'s> Places<'s> {
             let (start, end) =
                 (self.lines.line_start(earlier)?, self.lines.line_start(earlier + 1)?);
             let last = spans[..spans.partition_point(|it| (it.start as usize) < end)].last()?;
-            let Some(gap) = self.source.get((last.end as usize).max(start)..end) else {
-                return Some(true);
-            };
-            Some(last.end as usize > start && gap.trim() == "\\")
+            let gap = self.source.get(last.end as usize..end).unwrap_or_default();
+            Some(gap.is_empty() || (last.end as usize > start && gap.trim() == "\\"))
         };
         let joined = (1..line).rev().take_while(|&earlier| is_joined(earlier) == Some(true));
         joined.map(|earlier| self.held_line(earlier).len()).sum()

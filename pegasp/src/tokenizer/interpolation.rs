@@ -161,8 +161,9 @@ impl Tokenizer<'_> {
     #[cold]
     fn unterminated_text(&mut self, open: &OpenString, at: usize) -> Step<Next> {
         let letter = open.letter();
+        let lacks_ending = !self.lexer.source.ends_with(['\n', '\r']);
         let is_at_ending = at < self.bytes.len()
-            || (self.settings.mode == crate::Mode::Exec && at == self.bytes.len());
+            || (at == self.bytes.len() && lacks_ending && self.has_ending(at));
         if open.is_in_spec && open.quotes.count == 1 && is_at_ending {
             let message = format!(
                 "newlines are not allowed in format specifiers for single quoted {letter}-strings"

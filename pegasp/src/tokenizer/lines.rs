@@ -48,7 +48,7 @@ impl Tokenizer<'_> {
     }
 
     /// Whether a line that ends at an offset has a line ending. A module's last line always has.
-    fn has_ending(&self, offset: usize) -> bool {
+    pub(super) fn has_ending(&self, offset: usize) -> bool {
         offset < self.bytes.len() || self.settings.mode == Mode::Exec
     }
 
@@ -195,6 +195,9 @@ impl Tokenizer<'_> {
         let Some(text) = comment.trim_start_matches([' ', '\t']).strip_prefix("type:") else {
             return false;
         };
+        if text.is_empty() && !self.has_ending(ending) {
+            return false;
+        }
         let text = text.trim_start_matches([' ', '\t']);
         let is_in_word = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii();
         let tag = text.strip_prefix("ignore").filter(|tag| !tag.starts_with(is_in_word));

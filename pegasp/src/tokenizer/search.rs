@@ -26,10 +26,11 @@ fn first<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N], is_among:
         at += BLOCK;
     }
     let is_hit = |&at: &usize| wanted.iter().any(|&byte| byte == bytes[at]) == is_among;
-    (at..bytes.len()).find(is_hit).unwrap_or(bytes.len())
+    (at..bytes.len()).find(is_hit).unwrap_or(at.max(bytes.len()))
 }
 
-/// The offset of the first of `wanted` from `at` on, or else the end.
+/// The offset of the first of `wanted` from `at` on, or else the end, or `at` if that is
+/// further.
 #[inline(always)]
 pub(super) fn find<const N: usize>(bytes: &[u8], at: usize, wanted: [u8; N]) -> usize {
     first(bytes, at, wanted, true)
