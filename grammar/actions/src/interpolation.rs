@@ -17,10 +17,10 @@ pub enum Piece<'a> {
     Field {
         /// The field as an f-string has it.
         node: &'a FormattedValue<'a>,
-        /// The offset of the token after the value.
-        value_end: u32,
-        /// The offset of the token after `=`, if there is one.
-        echo_end: Option<std::num::NonZeroU32>,
+        /// The offset of the `!`, the `:` or the `}` after the value.
+        text_end: u32,
+        /// Whether `=` follows the value.
+        echoes: bool,
     },
 }
 
@@ -56,13 +56,9 @@ pub fn field<'a>(
         None => -1,
     };
     let after_echo = conversion.map(|it| it.0.span).or(spec.map(|it| it.span()));
-    let after_echo = after_echo.unwrap_or(closer.span).start;
+    let text_end = after_echo.unwrap_or(closer.span).start;
     let node = FormattedValue { span: p.span(), value, conversion: letter, format_spec: spec };
-    Some(Piece::Field {
-        node: p.arena().alloc(node),
-        value_end: echo.map_or(after_echo, |echo| echo.span.start),
-        echo_end: echo.and_then(|_| after_echo.try_into().ok()),
-    })
+    Some(Piece::Field { node: p.arena().alloc(node), text_end, echoes: echo.is_some() })
 }
 
 /// `f"..."`
@@ -94,14 +90,15 @@ fn parts<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>], is_template: bool) -> Option<Pa
                     parts.push(p.at(span).Constant(Value::Str(text), None));
                 }
             }
-            Piece::Field { node, value_end, echo_end } => {
-                let start = node.span.start + 1;
-                if let Some(end) = echo_end {
-                    let span = Span { start, end: end.get() };
-                    parts.push(p.at(span).Constant(without_comments(p, span), None));
+            Piece::Field { node, text_end, echoes } => {
+                let span = Span { start: node.span.start + 1, end: text_end };
+                let text = if echoes || is_template { without_comments(p, span) } else { "" };
+                if echoes {
+                    parts.push(p.at(span).Constant(text.into(), None));
                 }
                 parts.push(if is_template {
-                    let text = without_comments(p, Span { start, end: value_end });
+                    let before_blanks = text.trim_end_matches([' ', '\t', '\n', '\x0c', '\\']);
+                    let text = before_blanks.strip_suffix('=').unwrap_or(text).into();
                     p.at(node.span).Interpolation(
                         node.value,
                         text,
@@ -132,10 +129,10 @@ fn decode<'a>(p: P<'_, 'a>, span: Span) -> Option<pegasp_literal::Text<'a>> {
 }
 
 /// The source of an expression. Like CPython, this does not know triple quotes.
-fn without_comments<'a>(p: P<'_, 'a>, span: Span) -> Value<'a> {
+fn without_comments<'a>(p: P<'_, 'a>, span: Span) -> &'a str {
     let source = p.text(span);
     if memchr::memchr2(b'#', b'\r', source.as_bytes()).is_none() {
-        return source.into();
+        return source;
     }
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     let (mut kept, mut open_quote) = (String::new(), None);
@@ -155,7 +152,7 @@ fn without_comments<'a>(p: P<'_, 'a>, span: Span) -> Value<'a> {
             kept.extend(characters.next());
         }
     }
-    Value::from(&*p.arena().alloc_str(&kept))
+    p.arena().alloc_str(&kept)
 }
 
 /// Raises an error whose message starts with the kind of string that the alternative is in.

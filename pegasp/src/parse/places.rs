@@ -269,7 +269,7 @@ impl<'s> Places<'s> {
     /// The length of the lines that a string or a backslash after a token joins to the front of
     /// `line`. CPython counts them into the column of a stray backslash.
     fn joined_before(&self, line: usize, tokens: &Tokens<Kind>) -> usize {
-        let spans = tokens.spans();
+        let spans = &tokens.spans()[..tokens.spans().len() - 1];
         let is_joined = |earlier: usize| {
             let (start, end) =
                 (self.lines.line_start(earlier)?, self.lines.line_start(earlier + 1)?);
