@@ -24,7 +24,7 @@ type Object<'py> = Bound<'py, PyAny>;
 
 /// The tree as Python objects, at a level of `ast.parse`'s `optimize`.
 pub fn convert<'py>(py: Python<'py>, tree: &Tree, optimize: u8) -> PyResult<Object<'py>> {
-    #[cfg(not(Py_3_12))]
+    #[cfg(not(Py_GIL_DISABLED))]
     let _paused = Pause::new(py);
     let arena = Arena::new();
     let root = pegasp::optimize(&arena, tree.root(), optimize, tree.lines());
@@ -78,35 +78,35 @@ impl<'py, 'a> Converter<'py, 'a> {
     fn fill(&mut self, object: &Object<'py>, node: AnyNode<'a>, depth: usize) -> PyResult<()> {
         let (py, index) = (self.py, node.kind_index());
         let (mould, count) = (&self.moulds[index], AnyNode::kinds()[index].fields.len());
-        let dict = mould.template.bind(py).copy()?;
-        let set = |slot: usize, value: Object<'py>| dict.set_item(&mould.keys[slot], value);
+        let slots = mould.template.copy(py)?;
 
         // With the start before the fields and the end after them, the cursor seldom goes back.
         let span = node.span();
         if let Some(span) = span.filter(|span| span.is_in_source()) {
             let [line, column] = self.cursor.locate(span.start);
-            set(count, self.number(line)?)?;
-            set(count + 1, self.number(column)?)?;
+            slots.set(count, self.number(line)?)?;
+            slots.set(count + 1, self.number(column)?)?;
         }
         for slot in 0..count {
             match node.field(slot) {
                 Field::None => {}
-                field => set(slot, self.value(field, depth)?)?,
+                field => slots.set(slot, self.value(field, depth)?)?,
             }
         }
         match span {
             Some(span) if span.is_in_source() => {
                 let [line, column] = self.cursor.locate(span.end);
-                set(count + 2, self.number(line)?)?;
-                set(count + 3, self.number(column)?)?;
+                slots.set(count + 2, self.number(line)?)?;
+                slots.set(count + 3, self.number(column)?)?;
             }
             Some(span) => {
                 for (slot, number) in (count..).zip(span.position(self.lines).numbers()) {
-                    set(slot, number.into_bound_py_any(py)?)?;
+                    slots.set(slot, number.into_bound_py_any(py)?)?;
                 }
             }
             None => {}
         }
+        let dict = slots.into_dict();
         if mould.unknown.iter().any(|&slot| is_used(node.field(slot))) {
             dict.set_item(intern!(py, "_fields"), &mould.all_fields)?;
         }
@@ -182,11 +182,12 @@ impl<'py> IntoPyObject<'py> for Made<'py> {
     }
 }
 
-/// Holds the collector back while a tree is built, as Python itself does from 3.12 on.
-#[cfg(not(Py_3_12))]
+/// Holds the collector back while a tree is built: none of it is garbage. Without a GIL, other
+/// threads would notice.
+#[cfg(not(Py_GIL_DISABLED))]
 struct Pause<'py>(Option<Python<'py>>);
 
-#[cfg(not(Py_3_12))]
+#[cfg(not(Py_GIL_DISABLED))]
 impl<'py> Pause<'py> {
     fn new(py: Python<'py>) -> Self {
         // SAFETY: the GIL is held.
@@ -194,7 +195,7 @@ impl<'py> Pause<'py> {
     }
 }
 
-#[cfg(not(Py_3_12))]
+#[cfg(not(Py_GIL_DISABLED))]
 impl Drop for Pause<'_> {
     fn drop(&mut self) {
         if self.0.is_some() {

@@ -56,8 +56,8 @@ pub enum Outcome {
     Failed(SyntaxError),
 }
 
-/// The fields of `pegasp.Finding`, without the file's name.
-type Fields = (&'static str, String, Number, Number, Number, Number, Option<String>);
+/// The fields of `pegasp.Finding` without the file's name, then the end of the span.
+type Fields = (&'static str, String, Number, Number, Number, Number, Option<String>, u32);
 type Number = Option<i32>;
 
 /// The tree, if there is one, and the warnings followed by any error.
@@ -89,8 +89,9 @@ impl Settings {
 }
 
 fn fields(finding: &Finding) -> Fields {
-    let Finding { class, msg, lineno, offset, end_lineno, end_offset, text, .. } = finding.clone();
-    (class.name(), msg, lineno, offset, end_lineno, end_offset, text)
+    let Finding { class, msg, lineno, offset, end_lineno, end_offset, text, span, .. } =
+        finding.clone();
+    (class.name(), msg, lineno, offset, end_lineno, end_offset, text, span.end)
 }
 
 /// Parses or checks a `str` or a `bytes`.

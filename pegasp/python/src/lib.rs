@@ -6,6 +6,7 @@ mod job;
 mod mould;
 mod pool;
 mod positions;
+mod slots;
 
 use pyo3::prelude::*;
 

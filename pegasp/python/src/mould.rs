@@ -5,7 +5,9 @@ use pegasp::ast::{AnyNode, Reflect};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyString, PyTuple, PyType};
+use pyo3::types::{PyTuple, PyType};
+
+use crate::slots::Template;
 
 static MOULDS: PyOnceLock<Vec<Mould>> = PyOnceLock::new();
 
@@ -16,9 +18,7 @@ pub struct Mould {
     /// The one instance, if the kind is an operator or a context.
     pub shared: Option<Py<PyAny>>,
     /// The `__dict__` to copy, with `None` for each field and then each position.
-    pub template: Py<PyDict>,
-    /// The keys of the template, in order.
-    pub keys: Vec<Py<PyString>>,
+    pub template: Template,
     /// The indexes of the fields that the host's class lacks.
     pub unknown: Vec<usize>,
     /// The `_fields` of a node that makes use of one of those.

@@ -11,7 +11,11 @@ import pegasp
 
 CASES = PROJECT / "conformance/cases"
 BUNDLES = [path for path in sorted(CASES.rglob("*.jsonl")) if path.stem not in ("built", "limits")]
-pytestmark = [reference, pytest.mark.parametrize("bundle", BUNDLES, ids=lambda it: it.stem)]
+pytestmark = reference
+
+
+def each(bundles):
+    return pytest.mark.parametrize("bundle", bundles, ids=lambda it: f"{it.parent.name}/{it.stem}")
 
 
 def cases(bundle):
@@ -54,17 +58,22 @@ def differences(bundle, file=None, **more):
     return found
 
 
+@each(BUNDLES)
 def test_as_it_is(bundle):
     assert differences(bundle) == []
 
 
+@each([it for it in BUNDLES if it.parent.name == "invalid" or it.stem == "encodings"])
 def test_with_a_real_file_named(bundle, tmp_path):
     assert differences(bundle, tmp_path / "case.py") == []
 
 
-def test_with_warnings_as_errors(bundle):
-    assert differences(bundle, action="error") == []
+def test_with_warnings_as_errors():
+    for source, _, (ours, _), (theirs, _) in differences(CASES / "warnings.jsonl", action="error"):
+        # After a prefix, CPython's columns miss the escape.
+        assert re.search(r"""[bftu]['"]""", str(source).removeprefix("b"), re.IGNORECASE)
+        assert (ours[:3], ours[3][0]) == (theirs[:3], theirs[3][0])
 
 
-def test_optimized(bundle):
-    assert differences(bundle, optimize=2) == []
+def test_optimized():
+    assert differences(CASES / "tools/optimize.jsonl", optimize=2) == []

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,7 @@ def test_results_come_in_order(files, threads):
 
 def test_errors_are_results(files, tmp_path):
     files[1].write_text("x = = 1\ny\n")
-    files[2].write_bytes(b"# coding: utf-7\n'+AOk-'")
+    files[2].write_bytes(b"# coding: utf-7\n+AOk-")
     paths = [tmp_path / "absent.py", "a\0.py", *files[1:4]]
     for results in (first := list(pegasp.parse_files(paths)), pickle.loads(pickle.dumps(first))):
         absent, misnamed, invalid, foreign, valid = results
@@ -46,7 +47,7 @@ def test_errors_are_results(files, tmp_path):
         assert absent.error.filename == str(paths[0])
         assert isinstance(misnamed.error, OSError)
         assert fields(invalid.error) == outcome(ast.parse, files[1].read_bytes(), files[1])[0]
-        assert (invalid.tree, valid.error, ast.unparse(foreign.tree)) == (None, None, "'é'")
+        assert (invalid.tree, valid.error, ast.unparse(foreign.tree)) == (None, None, "é")
 
 
 def test_warnings_name_their_file(files):
@@ -130,7 +131,9 @@ def test_ctrl_c_ends_a_wait(command, tmp_path):
     def as_in_a_terminal():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    child = subprocess.Popen([*command, pipe], stderr=subprocess.DEVNULL, preexec_fn=as_in_a_terminal)
+    child = subprocess.Popen(
+        [*command, pipe], stderr=subprocess.DEVNULL, preexec_fn=as_in_a_terminal
+    )
     # This returns once the child has begun to read.
     with pipe.open("w"):
         child.send_signal(signal.SIGINT)
@@ -145,8 +148,8 @@ def test_the_command(files):
     assert "invalid syntax" in done.stdout + done.stderr
 
 
+@pytest.mark.skipif(not find_spec("distributed"), reason="needs Dask")
 def test_the_survey_on_a_dask_cluster():
-    pytest.importorskip("distributed")
     folders = [LIBRARY / name for name in ("asyncio", "email", "json", "xml")]
     paths = [path for folder in folders for path in folder.rglob("*.py")]
     nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_bytes()))]

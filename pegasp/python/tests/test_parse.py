@@ -56,7 +56,9 @@ def test_a_sample_of_the_standard_library():
 @reference
 def test_the_signature_is_that_of_ast_parse():
     def described(parse):
-        return [(it.name, it.kind, it.default) for it in inspect.signature(parse).parameters.values()]
+        return [
+            (it.name, it.kind, it.default) for it in inspect.signature(parse).parameters.values()
+        ]
 
     assert described(pegasp.parse)[:-1] == described(ast.parse)
 
@@ -98,7 +100,7 @@ def test_constants(source):
 
 @pytest.mark.parametrize("kind", [bytes, bytearray, memoryview])
 def test_buffers(kind):
-    assert ast.unparse(pegasp.parse(kind(b"# coding: latin-1\r\n'\xe9'"))) == "'é'"
+    assert ast.unparse(pegasp.parse(kind(b"# coding: latin-1\r\n\xe9"))) == "é"
 
 
 def test_a_tree_is_taken_as_source():
@@ -109,12 +111,14 @@ def test_a_tree_is_taken_as_source():
 def test_codecs_that_only_python_has():
     def find(name):
         if name == "shouting":
-            return codecs.CodecInfo(None, lambda data, _="": (str(data, "ascii").upper(), len(data)))
+            return codecs.CodecInfo(
+                None, lambda data, _="": (str(data, "ascii").upper(), len(data))
+            )
 
     codecs.register(find)
     assert ast.unparse(pegasp.parse(b"# coding: shouting\nx")) == "X"
     codecs.unregister(find)
-    assert ast.unparse(pegasp.parse(b"# coding: utf-7\n'+AOk-'")) == "'é'"
+    assert ast.unparse(pegasp.parse(b"# coding: utf-7\n+AOk-")) == "é"
     with pytest.raises(SyntaxError, match="unknown encoding: klingon"):
         pegasp.parse(b"# coding: klingon\n")
 

@@ -83,7 +83,7 @@ def checked_file(done: Done) -> CheckedFile:
     path, report, _ = done
     if isinstance(report, OSError):
         return CheckedFile(path, [], report)
-    return CheckedFile(path, named(report[1], os.fsdecode(path)), None)
+    return CheckedFile(path, [named(fields, os.fsdecode(path)) for fields in report[1]], None)
 
 
 def start(paths: Iterable[Path], chosen: Settings, threads: int | None) -> Iterator[Done]:

@@ -2,7 +2,6 @@
 
 import builtins
 import itertools
-import os
 import re
 import warnings
 from typing import NamedTuple
@@ -12,6 +11,7 @@ FROM_TOKENIZER = re.compile(
     r"unterminated |unmatched |closing parenthesis |too many nested |leading zeros "
     r"|invalid (character|non-printable|digit|\w+ literal)|Non-UTF-8 |encoding problem"
     r"|'.' and '.' prefixes|[ft]-string: (unmatched|single|expressions nested|newlines)"
+    r'|"\\[{}]" is an invalid escape'
 )
 
 
@@ -39,11 +39,12 @@ class Finding(NamedTuple):
 
 
 Number = int | None
-Fields = tuple[str, str, Number, Number, Number, Number, str | None]
+Fields = tuple[str, str, Number, Number, Number, Number, str | None, int]
+"""A finding as the parser gives it: with no file's name, but with the byte at which it ends."""
 
 
-def named(found: list[Fields], filename: str) -> list[Finding]:
-    return [Finding(getattr(builtins, name), msg, filename, *rest) for name, msg, *rest in found]  # type: ignore[arg-type]
+def named(fields: Fields, filename: str) -> Finding:
+    return Finding(getattr(builtins, fields[0]), fields[1], filename, *fields[2:7])
 
 
 def as_exception(error: Finding) -> SyntaxError:
@@ -56,9 +57,9 @@ def as_exception(error: Finding) -> SyntaxError:
     return category(msg, (filename, lineno, offset, text, end_lineno, end_offset))
 
 
-def quoting_file(error: Finding, encoding: str) -> Finding:
+def quoting_file(error: Finding, before_end: bytes, encoding: str) -> Finding:
     """The error with the line that the named file has, and with columns counted in that line."""
-    if not error.lineno or FROM_TOKENIZER.match(error.msg) or not os.path.isfile(error.filename):
+    if not error.lineno or FROM_TOKENIZER.match(error.msg):
         return error
     try:
         with open(error.filename, encoding=encoding, errors="replace") as file:
@@ -69,13 +70,18 @@ def quoting_file(error: Finding, encoding: str) -> Finding:
         return error._replace(text=line or error.text)
     parsed, quoted = error.text + "\n", line.encode() + b"\0"
 
-    def recount(offset: int | None) -> int | None:
+    def recount(offset: int | None, column: int | None = None) -> int | None:
         if offset is None or offset <= 0:
             return offset
-        return len(quoted[: len(parsed[: offset - 1].encode()) + 1].decode(errors="replace"))
+        if column is None:
+            column = len(parsed[: offset - 1].encode())
+        return len(quoted[: column + 1].decode(errors="replace"))
 
+    # An end on a later line was cut to the length of the first, so its column is found anew.
+    is_cut = error.end_lineno != error.lineno and error.end_offset == len(parsed)
+    column = len(before_end.splitlines()[-1]) if is_cut else None
     return error._replace(
-        text=line, offset=recount(error.offset), end_offset=recount(error.end_offset)
+        text=line, offset=recount(error.offset), end_offset=recount(error.end_offset, column)
     )
 
 
@@ -93,11 +99,16 @@ def warn(warning: Finding, module: str | None) -> bool:
     return True
 
 
-def promoted(warning: Finding, source: str) -> Finding:
+def promoted(warning: Finding, source: str, mode: str) -> Finding:
     """The error that a warning becomes under the filter "error"."""
     lines = re.split(r"\r\n?|\n", source)
-    text = lines[min(warning.lineno or 1, len(lines)) - 1]
+    lineno = min(warning.lineno or 1, len(lines))
     msg = warning.msg.replace("Such sequences will not work in the future. ", "")
+    error = warning._replace(category=SyntaxError, msg=msg, text=lines[lineno - 1])
     if FROM_TOKENIZER.match(msg):
-        return warning._replace(category=SyntaxError, text=text, end_offset=warning.offset)
-    return warning._replace(category=SyntaxError, msg=msg, text=text + "\n")
+        last = (warning.end_offset or 1) - 1
+        return error._replace(offset=last, end_offset=last)
+    if "escape sequence" not in msg:
+        return error._replace(text=None)
+    has_ending = mode == "exec" or lineno < len(lines)
+    return error._replace(text=lines[lineno - 1] + "\n" * has_ending)

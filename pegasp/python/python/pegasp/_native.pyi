@@ -4,7 +4,7 @@ from typing import TypeAlias, final
 from pegasp._nodes import Mould
 
 _Number: TypeAlias = int | None
-_Fields: TypeAlias = tuple[str, str, _Number, _Number, _Number, _Number, str | None]
+_Fields: TypeAlias = tuple[str, str, _Number, _Number, _Number, _Number, str | None, int]
 _Report: TypeAlias = tuple[ast.mod | None, list[_Fields]]
 
 VERSION: str

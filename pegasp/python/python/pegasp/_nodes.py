@@ -23,7 +23,6 @@ class Mould(NamedTuple):
     node_class: type[ast.AST]
     shared: ast.AST | None
     template: dict[str, None]
-    keys: tuple[str, ...]
     unknown: list[int]
     all_fields: tuple[str, ...]
 
@@ -60,7 +59,8 @@ def template(keys: tuple[str, ...]) -> dict[str, None]:
         instance = holder()
         for key in keys:
             setattr(instance, key, None)
-    return vars(instance)
+    shared: dict[str, None] = vars(instance)
+    return shared
 
 
 def mould(name: str, fields: list[Field], positioned: bool, plain: bool) -> Mould:
@@ -69,8 +69,8 @@ def mould(name: str, fields: list[Field], positioned: bool, plain: bool) -> Moul
     keys = names + (POSITIONS if positioned else ())
     unknown = [index for index, field in enumerate(names) if field not in node_class._fields]
     if keys:
-        return Mould(node_class, None, template(keys), keys, unknown, names)
-    return Mould(node_class, node_class() if plain else None, {}, keys, unknown, names)
+        return Mould(node_class, None, template(keys), unknown, names)
+    return Mould(node_class, node_class() if plain else None, {}, unknown, names)
 
 
 def install() -> None:

@@ -7,7 +7,16 @@ import tokenize
 from ast import parse as host_parse
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
-from pegasp._findings import Fields, Finding, as_exception, named, promoted, quoting_file, warn
+from pegasp._findings import (
+    FROM_TOKENIZER,
+    Fields,
+    Finding,
+    as_exception,
+    named,
+    promoted,
+    quoting_file,
+    warn,
+)
 from pegasp._native import Settings, run
 from pegasp._settings import FeatureVersion, Path, TargetVersion, settings
 
@@ -136,7 +145,8 @@ def check(
     chosen = settings(mode, target_version=target_version, is_check=True)
     source = source if isinstance(source, (str, bytes)) else as_bytes(source)
     _, found = with_host_codec(run(source, chosen), source, chosen)
-    return named(found, os.fsdecode(filename))
+    name = os.fsdecode(filename)
+    return [named(fields, name) for fields in found]
 
 
 def as_bytes(source: "ReadableBuffer") -> bytes:
@@ -159,7 +169,7 @@ def with_host_codec(report: Report, source: str | bytes, chosen: Settings) -> Re
         text = source.decode(name)
         return run(text, chosen)
     except (LookupError, ValueError) as error:
-        return None, [("SyntaxError", str(error), 0, -1, None, None, None)]
+        return None, [("SyntaxError", str(error), 0, -1, None, None, None, 0)]
 
 
 def conclude(
@@ -167,23 +177,41 @@ def conclude(
 ) -> ast.mod:
     """Give the warnings, then the tree or the error."""
     tree, found = report
-    for finding in named(found, filename):
-        if not finding.is_error:
-            if warn(finding, module):
-                continue
-            text = source if isinstance(source, str) else source.decode(encoding(source), "replace")
-            finding = promoted(finding, text)
-        if mode == "exec" or finding.text is None:
-            finding = quoting_file(finding, encoding(source))
-        raise as_exception(finding)
+    failure = None
+    for fields in found:
+        finding = named(fields, filename)
+        # After an error CPython only tokenizes, and an error of the tokenizer replaces the first.
+        is_lexical = FROM_TOKENIZER.match(finding.msg)
+        if (failure and not is_lexical) or (not finding.is_error and warn(finding, module)):
+            continue
+        failure = fields
+        if is_lexical:
+            break
+    if failure:
+        raise exception(failure, source, filename, mode)
     assert tree is not None
     return tree
+
+
+def exception(fields: Fields, source: str | bytes, filename: str, mode: str) -> SyntaxError:
+    error = named(fields, filename)
+    is_quoted = (mode == "exec" or error.text is None) and os.path.isfile(filename)
+    if is_quoted or not error.is_error:
+        codec = encoding(source)
+        text = source if isinstance(source, str) else source.decode(codec, "replace")
+        if not error.is_error:
+            error = promoted(error, text, mode)
+        if is_quoted:
+            error = quoting_file(error, text.encode()[: fields[-1]], codec)
+    return as_exception(error)
 
 
 def encoding(source: str | bytes) -> str:
     if isinstance(source, bytes):
         try:
-            return tokenize.detect_encoding(io.BytesIO(source).readline)[0]
-        except SyntaxError:
+            codec, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
+            source.decode(codec, "replace")
+            return codec
+        except (SyntaxError, LookupError, ValueError):
             pass
     return "utf-8-sig"

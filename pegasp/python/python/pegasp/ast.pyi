@@ -1,8 +1,10 @@
+# isort: skip_file
+# Of two imports of one name, some type checkers take the first and some the last.
 import sys
-from ast import *  # noqa: F403
+from pegasp._source import parse as parse
+from ast import *  # type: ignore[no-redef]  # noqa: F403
 from ast import AST, expr, stmt
-
-from pegasp._source import parse as parse  # type: ignore[assignment]
+from pegasp._source import parse as parse  # noqa: F811
 
 if sys.version_info < (3, 12):
     from ast import Name

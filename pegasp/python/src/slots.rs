@@ -1,0 +1,81 @@
+//! Filling a copy of a key-sharing dict by index, which saves a lookup for each field of each node.
+
+use pyo3::ffi;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+/// The pointers' worth of header that comes before the values of a key-sharing dict.
+const HEADER: usize = if cfg!(Py_3_13) { 1 } else { 0 };
+
+/// A dict whose copies become the `__dict__` of nodes.
+pub struct Template {
+    dict: Py<PyDict>,
+    keys: Vec<Py<PyString>>,
+    /// Whether this interpreter was seen to keep the values where `Slots` would write them.
+    is_direct: bool,
+}
+
+impl<'py> FromPyObject<'_, 'py> for Template {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Template> {
+        let dict = object.cast::<PyDict>()?.copy()?;
+        let keys: Vec<Py<PyString>> = dict.keys().extract()?;
+        let probe = dict.copy()?;
+        keys.iter().try_for_each(|key| probe.set_item(key, key))?;
+        let is_direct = values(&probe).is_some_and(|values| {
+            // SAFETY: the array has a place for each key.
+            keys.iter().enumerate().all(|(at, key)| unsafe { *values.add(at) } == key.as_ptr())
+        });
+        Ok(Template { dict: dict.unbind(), keys, is_direct })
+    }
+}
+
+impl Template {
+    #[inline]
+    pub fn copy<'t, 'py>(&'t self, py: Python<'py>) -> PyResult<Slots<'t, 'py>> {
+        let dict = self.dict.bind(py).copy()?;
+        // Until 3.14, a dict is hidden from the collector until it sees a container put into it.
+        // SAFETY: the dict is alive and whole.
+        #[cfg(not(Py_3_14))]
+        unsafe {
+            if ffi::PyObject_GC_IsTracked(dict.as_ptr()) == 0 {
+                ffi::PyObject_GC_Track(dict.as_ptr().cast());
+            }
+        }
+        Ok(Slots { values: values(&dict).filter(|_| self.is_direct), keys: &self.keys, dict })
+    }
+}
+
+/// A new copy of a template, which nothing else refers to.
+pub struct Slots<'t, 'py> {
+    dict: Bound<'py, PyDict>,
+    keys: &'t [Py<PyString>],
+    values: Option<*mut *mut ffi::PyObject>,
+}
+
+impl<'py> Slots<'_, 'py> {
+    /// Sets the value of the key with that index.
+    #[inline]
+    pub fn set(&self, index: usize, value: Bound<'py, PyAny>) -> PyResult<()> {
+        let key = &self.keys[index];
+        let Some(values) = self.values else { return self.dict.set_item(key, value) };
+        // SAFETY: the index is a key's, and the probe found that key's value at this place. No key
+        // has been added or removed, so the array has not moved and the place owns a reference.
+        unsafe { ffi::Py_DECREF(values.add(index).replace(value.into_ptr())) };
+        Ok(())
+    }
+
+    #[inline]
+    pub fn into_dict(self) -> Bound<'py, PyDict> {
+        self.dict
+    }
+}
+
+/// The array of values, if the dict shares its keys.
+#[inline]
+fn values(dict: &Bound<'_, PyDict>) -> Option<*mut *mut ffi::PyObject> {
+    // SAFETY: every dict is a `PyDictObject`, and no other thread has this one.
+    let values = unsafe { (*dict.as_ptr().cast::<ffi::PyDictObject>()).ma_values };
+    (!values.is_null()).then(|| values.cast::<*mut ffi::PyObject>().wrapping_add(HEADER))
+}
