@@ -63,24 +63,33 @@ pub fn field<'a>(
 
 /// `f"..."`
 pub fn fstring<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
-    Some(p.JoinedStr(fold(p, &parts(p, pieces, false)?)))
+    with_parts(p, pieces, false, |parts| p.JoinedStr(fold(p, parts)))
 }
 
 /// `t"..."`
 pub fn tstring<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
-    Some(p.TemplateStr(fold(p, &parts(p, pieces, true)?)))
+    with_parts(p, pieces, true, |parts| p.TemplateStr(fold(p, parts)))
 }
 
 /// `:spec`. In CPython, one of several texts and no field is a bare constant.
 pub fn format_spec<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
-    let parts = parts(p, pieces, false)?;
-    if parts.len() > 1 && parts.iter().all(|part| text_of(part).is_some()) {
-        return Some(p.Constant(Value::Str(text_of(&merge(p, &parts))?), None));
-    }
-    Some(p.JoinedStr(fold(p, &parts)))
+    with_parts(p, pieces, false, |parts| {
+        let is_bare = parts.len() > 1 && parts.iter().all(|part| text_of(part).is_some());
+        match is_bare.then(|| text_of(&merge(p, parts))).flatten() {
+            Some(text) => p.Constant(Value::Str(text), None),
+            None => p.JoinedStr(fold(p, parts)),
+        }
+    })
 }
 
-fn parts<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>], is_template: bool) -> Option<Parts<'a>> {
+/// Lends the nodes for the pieces to `build`. Returning them would copy the whole list.
+#[inline(always)]
+fn with_parts<'a>(
+    p: P<'_, 'a>,
+    pieces: &[Piece<'a>],
+    is_template: bool,
+    build: impl FnOnce(&[Expr<'a>]) -> Expr<'a>,
+) -> Option<Expr<'a>> {
     let mut parts = Parts::new();
     for piece in pieces {
         match *piece {
@@ -111,7 +120,7 @@ fn parts<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>], is_template: bool) -> Option<Pa
             }
         }
     }
-    Some(parts)
+    Some(build(&parts))
 }
 
 /// A doubled brace ends the token that holds it.

@@ -123,9 +123,14 @@ pub(crate) fn text_of<'a>(part: &Expr<'a>) -> Option<Text<'a>> {
 
 /// Merges each run of text, and drops the text that is empty.
 pub(crate) fn fold<'a>(p: P<'_, 'a>, parts: &[Expr<'a>]) -> &'a [Expr<'a>] {
-    let runs = parts.chunk_by(|a, b| text_of(a).is_some() && text_of(b).is_some());
-    let merged = runs.map(|run| merge(p, run));
-    p.list(&merged.filter(|part| !text_of(part).is_some_and(Text::is_empty)).collect::<Parts>())
+    let mut folded = Parts::new();
+    for run in parts.chunk_by(|a, b| text_of(a).is_some() && text_of(b).is_some()) {
+        let part = if let [only] = *run { only } else { merge(p, run) };
+        if !text_of(&part).is_some_and(Text::is_empty) {
+            folded.push(part);
+        }
+    }
+    p.list(&folded)
 }
 
 /// One constant for a run of text, which must not be empty. It has the kind of the first.

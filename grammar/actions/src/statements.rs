@@ -29,7 +29,10 @@ pub fn flatten<'a>(p: P<'_, 'a>, lines: &[Line<'a>]) -> &'a [Stmt<'a>] {
         Line::One(statement) => Ok(statement),
         Line::Many(_) => Err(()),
     });
-    one_each.map_or_else(|()| flatten_semicolons(p, lines), |statements| statements)
+    match one_each {
+        Ok(statements) => statements,
+        Err(()) => flatten_semicolons(p, lines),
+    }
 }
 
 #[cold]

@@ -199,6 +199,7 @@ impl Tokenizer<'_> {
                 byte @ (b')' | b']') if self.lexer.nesting <= nesting => {
                     return open.fail(at + 1, &format!("unmatched '{}'", char::from(byte)));
                 }
+                b' ' => self.lexer.at += 1,
                 _ => self.token_in_field()?,
             }
         }
