@@ -140,8 +140,19 @@ fn gate_field(p: P, field: &FormattedValue, level: usize, is_raw: bool) {
         match part {
             Expr::FormattedValue(inner) => gate_field(p, inner, level + 1, is_raw),
             _ if is_raw && p.state().target_version == 12 => refuse_raw_spec(p, part.span()),
-            _ => {}
+            _ => gate_doubled_brace(p, part.span()),
         }
+    }
+}
+
+/// After a field in a format spec, `{{` is now text. It used to open a field that holds a set or a
+/// dict, which then has to end in `}}`.
+fn gate_doubled_brace(p: P, text: Span) {
+    let rest = p.text(Span { start: text.start, end: p.span().end });
+    if let Some(at) = p.text(text).find("{{")
+        && rest[at..].split_once('}').is_none_or(|(_, after)| !after.starts_with('}'))
+    {
+        p.state().gate(12, "A doubled brace in a format spec is", text);
     }
 }
 

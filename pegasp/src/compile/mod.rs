@@ -37,9 +37,14 @@ pub fn check_with<'s>(
     source: impl Into<Source<'s>>,
     options: &Options,
 ) -> Result<Vec<Finding>, SyntaxError> {
-    let tree = parse_with(source, options)?;
+    let source = source.into();
+    let Some(target) = options.target_version else { return parse_with(source, options)?.check() };
+    let tree = parse_with(source.clone(), options).or_else(|refusal| {
+        // A mistake in every version matters more than syntax that is too new.
+        check_with(source, &Options { target_version: None, ..options.clone() }).and(Err(refusal))
+    })?;
     let warnings = tree.check()?;
-    match options.target_version.and_then(|target| refusal(&tree, target)) {
+    match refusal(&tree, target) {
         Some(fault) => Err(fault.raise(&tree, warnings)),
         None => Ok(warnings),
     }

@@ -1,6 +1,7 @@
 //! Runs the built command.
 
 mod check;
+mod compile;
 mod manual;
 mod print;
 mod report;

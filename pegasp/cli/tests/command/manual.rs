@@ -1,10 +1,13 @@
-//! The sessions in `docs/command.md` are real.
+//! The sessions in `docs/command.md` and `docs/checking.md` are real.
 
 use pretty_assertions::assert_eq;
 
 use crate::Project;
 
-const MANUAL: &str = include_str!("../../../../docs/command.md");
+const MANUAL: &str = concat!(
+    include_str!("../../../../docs/command.md"),
+    include_str!("../../../../docs/checking.md")
+);
 
 #[test]
 fn each_command_prints_what_the_manual_shows() {
