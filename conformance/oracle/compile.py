@@ -9,6 +9,7 @@ import subprocess
 import symtable
 import tempfile
 from pathlib import Path
+from typing import cast
 
 from protocol import Case, outcome
 
@@ -38,7 +39,8 @@ def findings(case: Case) -> str | None:
 def scopes(case: Case) -> str | None:
     if not compiles(case) or case.mode != "exec" or isinstance(case.source, str):
         return None
-    top, text = outcome(lambda: symtable.symtable(case.source, "<unknown>", "exec"))
+    # It takes bytes too, which its stub does not say.
+    top, text = outcome(lambda: symtable.symtable(cast("str", case.source), "<unknown>", "exec"))
     if top is None:
         return text
     lines, stack = [], [(0, top)]
@@ -64,7 +66,7 @@ def interpreter(version: str) -> subprocess.Popen[str]:
     python = HERE.parents[1] / f".cache/python{version}/bin/python"
     if not python.exists():
         raise SystemExit(f"run `conformance/tools/install python {version}`")
-    command = [python, "-I", HERE / "compile_verdicts.py"]
+    command: list[str | Path] = [python, "-I", HERE / "compile_verdicts.py"]
     process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     atexit.register(process.__exit__, None, None, None)
     return process

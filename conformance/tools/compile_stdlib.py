@@ -19,7 +19,7 @@ OLDER = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14"]
 def refused_by_python(version: str, files: list[Path]) -> set[Path]:
     python = CONFORMANCE.parent / f".cache/python{version}/bin/python"
     requests = (json.dumps([file.read_bytes().decode("latin-1"), False, "exec"]) for file in files)
-    command = [python, "-I", CONFORMANCE / "oracle/compile_verdicts.py"]
+    command: list[str | Path] = [python, "-I", CONFORMANCE / "oracle/compile_verdicts.py"]
     verdicts = subprocess.check_output(command, input="\n".join(requests), text=True).split()
     return {file for file, verdict in zip(files, verdicts, strict=True) if verdict != "taken"}
 
