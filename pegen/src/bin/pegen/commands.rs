@@ -13,7 +13,7 @@ use crate::{Doc, Failure, Format, Generate, Run, files};
 
 pub fn check(path: &Path, imports: &Imports) -> Result<(), Failure> {
     let check_schema = |path: &Path| files::schema(path, files::CONSTANT, imports).map(drop);
-    if path.extension().is_some_and(|extension| extension == "asdl") {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("asdl")) {
         return check_schema(path);
     }
     let of_grammar = warned(path, imports).and_then(|grammar| match grammar.declares_no_tokens {
