@@ -14,6 +14,18 @@ use fastrand::Rng;
 use pegen::syntax::Grammar;
 use pegen::{Imports, Options, Pass};
 
+/// Shapes that random grammars seldom have.
+const WRITTEN: [&str; 1] = [
+    // Choices that the first pass leaves without a look at the next token.
+    r#"
+r0[&'a str]: v=r1 { try_act(p, "veto1", &[&v])? } | '(' r2+ { act(p, "node2", &[]) }
+r1[&'a str]: r3 invalid_0 { act(p, "node3", &[]) } | r3
+r2[&'a str]: invalid_0 { act(p, "node4", &[]) }
+r3[&'a str]: v=NAME { act(p, "node5", &[&v]) } | '-' v=r0 { act(p, "node6", &[&v]) }
+invalid_0: '+' { try_act(p, "raise7", &[])? }
+"#,
+];
+
 fn main() {
     pegen::build("tests/properties/indented.gram");
 
@@ -40,7 +52,8 @@ fn parsers(rng: &mut Rng, count: usize) -> String {
     choices.push(Pass::ALL.to_vec());
     let mut uses = vec![0; choices.len()];
     let (mut tokens, mut modules, mut cases) = (String::new(), String::new(), String::new());
-    let texts = std::iter::repeat_with(|| random_grammar::grammar(rng));
+    let written = WRITTEN.map(|rules| rules.to_owned() + random_grammar::TOKENS).into_iter();
+    let texts = written.chain(std::iter::repeat_with(|| random_grammar::grammar(rng)));
     let grammars = texts.filter_map(|text| Some((checked(&text)?, text)));
     for (index, (grammar, text)) in grammars.take(count).enumerate() {
         let generate = |disabled: &[Pass]| {

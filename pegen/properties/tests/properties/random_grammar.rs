@@ -5,7 +5,7 @@
 use fastrand::Rng;
 
 /// The last rule makes every grammar's tokens the same.
-const TOKENS: &str = r#"
+pub const TOKENS: &str = r#"
 NAME: /[a-z]+/
 BLANK (skip): / +/
 PLUS: '+'

@@ -13,8 +13,18 @@ use crate::backend::token_set::TokenSet;
 
 pub fn dispatch(rules: &mut [Rule], first: &FirstSets) {
     for rule in rules {
-        rule.body.rewrite(&mut |choice| set_guards(choice, first));
+        rule.body.rewrite(&mut |choice| {
+            if !is_blind(choice, first) {
+                set_guards(choice, first);
+            }
+        });
     }
+}
+
+/// Whether the first pass may leave a choice without a look at the next token, as it does one that
+/// only `invalid_` rules start. A guard would move the furthest token.
+pub fn is_blind(choice: &Choice, first: &FirstSets) -> bool {
+    !choice.alts.is_empty() && first.choice(choice).first.is_empty()
 }
 
 pub fn set_guards(choice: &mut Choice, first: &FirstSets) {

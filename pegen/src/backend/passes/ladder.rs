@@ -93,6 +93,7 @@ fn as_level(rule: &Rule, rules: &[Rule], first: &FirstSets) -> Option<(Level, Ru
     let fits = rules[next].ty == rule.ty
         && !first.rule(next).is_nullable()
         && !first.choice(&level.prefix).guard().overlaps(first.rule(next).guard())
+        && !dispatch::is_blind(&level.tail, first)
         && !first.choice(&level.tail).is_nullable();
     fits.then_some((level, next))
 }
