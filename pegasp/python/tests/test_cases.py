@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import re
 
 import pytest
@@ -71,7 +72,7 @@ def test_with_a_real_file_named(bundle, tmp_path):
 def test_with_warnings_as_errors():
     for source, _, (ours, _), (theirs, _) in differences(CASES / "warnings.jsonl", action="error"):
         # After a prefix, CPython's columns miss the escape.
-        assert re.search(r"""[bftu]['"]""", str(source).removeprefix("b"), re.IGNORECASE)
+        assert re.search(rb"""[bftu]['"]""", os.fsencode(source), re.IGNORECASE)
         assert (ours[:3], ours[3][0]) == (theirs[:3], theirs[3][0])
 
 

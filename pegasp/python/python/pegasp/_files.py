@@ -111,7 +111,6 @@ def in_order(paths: Iterator[Path], chosen: Settings, threads: int) -> Iterator[
 def finish(path: Path, ticket: Ticket, chosen: Settings) -> Done:
     waited = ticket.wait()
     if isinstance(waited, OSError):
-        waited.filename = os.fspath(path)
-        return Done(path, waited, b"")
+        return Done(path, OSError(waited.errno, waited.strerror, os.fspath(path)), b"")
     report, source = waited
     return Done(path, with_host_codec(report, source, chosen), source)
