@@ -25,8 +25,11 @@ pub fn constant<'py>(py: Python<'py>, value: Value<'_>) -> PyResult<Bound<'py, P
         Value::Str(text) => match text.as_str() {
             Some(text) => PyString::new(py, text).into_any(),
             None => {
-                let units: Vec<u8> = text.code_points().flat_map(u32::to_le_bytes).collect();
-                PyBytes::new(py, &units).call_method1("decode", ("utf-32-le", "surrogatepass"))?
+                // Python needs no import for this codec, so none of its code runs here.
+                let mark = [0xfeff].into_iter();
+                let units: Vec<u8> =
+                    mark.chain(text.code_points()).flat_map(u32::to_le_bytes).collect();
+                PyBytes::new(py, &units).call_method1("decode", ("utf-32", "surrogatepass"))?
             }
         },
         Value::Tuple(items) => PyTuple::new(py, all(items)?)?.into_any(),

@@ -5,27 +5,23 @@ use std::ptr;
 use pegasp::ast::{AnyNode, Field, Node, Reflect, Value};
 use pegasp::{Arena, LineIndex, Tree};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::{PyDict, PyList};
 use pyo3::{IntoPyObjectExt, ffi, intern};
-use rustc_hash::FxHashMap;
 
 use crate::constant::constant;
 use crate::mould::{Mould, moulds};
 use crate::positions::Cursor;
+use crate::recent::Recent;
+use crate::slots::Slots;
 
 /// Nodes below this depth wait in a list. The stack cannot be grown instead, because Python checks
 /// the stack pointer against the bounds of its thread.
 const MAX_DEPTH: usize = 24;
 
-/// Python has the integers up to this one ready made.
-const LAST_SMALL_INT: i32 = 256;
-
 type Object<'py> = Bound<'py, PyAny>;
 
 /// The tree as Python objects, at a level of `ast.parse`'s `optimize`.
 pub fn convert<'py>(py: Python<'py>, tree: &Tree, optimize: u8) -> PyResult<Object<'py>> {
-    #[cfg(not(Py_GIL_DISABLED))]
-    let _paused = Pause::new(py);
     let arena = Arena::new();
     let root = pegasp::optimize(&arena, tree.root(), optimize, tree.lines());
     let mut converter = Converter {
@@ -33,14 +29,14 @@ pub fn convert<'py>(py: Python<'py>, tree: &Tree, optimize: u8) -> PyResult<Obje
         moulds: moulds(py)?,
         lines: tree.lines(),
         cursor: Cursor::new(tree.lines()),
-        names: FxHashMap::default(),
-        numbers: Vec::new(),
+        recent: Recent::take(),
         waiting: Vec::new(),
     };
     let root = converter.node(root.into_any(), 0)?;
     while let Some((object, node)) = converter.waiting.pop() {
         converter.fill(&object, node, 0)?;
     }
+    converter.recent.put_back();
     Ok(root)
 }
 
@@ -49,14 +45,12 @@ struct Converter<'py, 'a> {
     moulds: &'static [Mould],
     lines: &'a LineIndex,
     cursor: Cursor<'a>,
-    names: FxHashMap<&'a str, Object<'py>>,
-    /// Each line or column number is one object, however many nodes have it.
-    numbers: Vec<Option<Object<'py>>>,
+    recent: Recent,
     waiting: Vec<(Object<'py>, AnyNode<'a>)>,
 }
 
 impl<'py, 'a> Converter<'py, 'a> {
-    #[inline]
+    #[inline(always)]
     fn node(&mut self, node: AnyNode<'a>, depth: usize) -> PyResult<Object<'py>> {
         let mould = &self.moulds[node.kind_index()];
         if let Some(shared) = &mould.shared {
@@ -83,9 +77,7 @@ impl<'py, 'a> Converter<'py, 'a> {
         // With the start before the fields and the end after them, the cursor seldom goes back.
         let span = node.span();
         if let Some(span) = span.filter(|span| span.is_in_source()) {
-            let [line, column] = self.cursor.locate(span.start);
-            slots.set(count, self.number(line)?)?;
-            slots.set(count + 1, self.number(column)?)?;
+            self.place(&slots, count, span.start)?;
         }
         for slot in 0..count {
             match node.field(slot) {
@@ -94,11 +86,7 @@ impl<'py, 'a> Converter<'py, 'a> {
             }
         }
         match span {
-            Some(span) if span.is_in_source() => {
-                let [line, column] = self.cursor.locate(span.end);
-                slots.set(count + 2, self.number(line)?)?;
-                slots.set(count + 3, self.number(column)?)?;
-            }
+            Some(span) if span.is_in_source() => self.place(&slots, count + 2, span.end)?,
             Some(span) => {
                 for (slot, number) in (count..).zip(span.position(self.lines).numbers()) {
                     slots.set(slot, number.into_bound_py_any(py)?)?;
@@ -113,15 +101,12 @@ impl<'py, 'a> Converter<'py, 'a> {
         adopt(object, &dict)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, field: Field<'a, AnyNode<'a>>, depth: usize) -> PyResult<Object<'py>> {
         let py = self.py;
         match field {
             Field::Node(node) => self.node(node, depth),
-            Field::Str(name) => {
-                let intern = || PyString::intern(py, name).into_any();
-                Ok(self.names.entry(name).or_insert_with(intern).clone())
-            }
+            Field::Str(name) => Ok(self.recent.name(py, name).into_any()),
             Field::List(items) => {
                 let items = items.iter().map(|item| Made(self.value(item, depth)));
                 Ok(PyList::new(py, items)?.into_any())
@@ -134,18 +119,12 @@ impl<'py, 'a> Converter<'py, 'a> {
         }
     }
 
-    #[inline]
-    fn number(&mut self, number: i32) -> PyResult<Object<'py>> {
-        if number <= LAST_SMALL_INT || number as usize > self.lines.line_count() {
-            return number.into_bound_py_any(self.py);
-        }
-        if self.numbers.is_empty() {
-            self.numbers.resize(self.lines.line_count() + 1, None);
-        }
-        Ok(match &mut self.numbers[number as usize] {
-            Some(object) => object.clone(),
-            empty => empty.insert(number.into_bound_py_any(self.py)?).clone(),
-        })
+    /// Sets a line and a column.
+    #[inline(always)]
+    fn place(&mut self, slots: &Slots<'_, 'py>, first: usize, offset: u32) -> PyResult<()> {
+        let [line, column] = self.cursor.locate(offset);
+        slots.set(first, self.recent.number(self.py, line).into_any())?;
+        slots.set(first + 1, self.recent.number(self.py, column).into_any())
     }
 }
 
@@ -179,28 +158,5 @@ impl<'py> IntoPyObject<'py> for Made<'py> {
     #[inline]
     fn into_pyobject(self, _: Python<'py>) -> PyResult<Object<'py>> {
         self.0
-    }
-}
-
-/// Holds the collector back while a tree is built: none of it is garbage. Without a GIL, other
-/// threads would notice.
-#[cfg(not(Py_GIL_DISABLED))]
-struct Pause<'py>(Option<Python<'py>>);
-
-#[cfg(not(Py_GIL_DISABLED))]
-impl<'py> Pause<'py> {
-    fn new(py: Python<'py>) -> Self {
-        // SAFETY: the GIL is held.
-        Pause((unsafe { ffi::PyGC_Disable() } != 0).then_some(py))
-    }
-}
-
-#[cfg(not(Py_GIL_DISABLED))]
-impl Drop for Pause<'_> {
-    fn drop(&mut self) {
-        if self.0.is_some() {
-            // SAFETY: the token shows that the GIL is held.
-            unsafe { ffi::PyGC_Enable() };
-        }
     }
 }

@@ -3,8 +3,9 @@
 use pegasp::{Finding, Mode, Options, Source, SyntaxError, Tree};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::types::{PyBytes, PyString, PyTuple};
 
+use crate::collector;
 use crate::convert::convert;
 
 /// A shorter source is done within microseconds, while winning the GIL back from a busy thread
@@ -61,7 +62,7 @@ type Fields = (&'static str, String, Number, Number, Number, Number, Option<Stri
 type Number = Option<i32>;
 
 /// The tree, if there is one, and the warnings followed by any error.
-pub type Report<'py> = (Option<Bound<'py, PyAny>>, Vec<Fields>);
+pub type Report<'py> = Bound<'py, PyTuple>;
 
 impl Settings {
     pub fn work(&self, source: Source<'_>) -> Outcome {
@@ -78,13 +79,15 @@ impl Settings {
 
     pub fn report<'py>(&self, py: Python<'py>, outcome: &Outcome) -> PyResult<Report<'py>> {
         let (tree, warnings, error) = match outcome {
-            Outcome::Parsed(tree) => {
-                (Some(convert(py, tree, self.optimize)?), tree.warnings(), None)
-            }
+            Outcome::Parsed(tree) => (Some(tree), tree.warnings(), None),
             Outcome::Checked(warnings) => (None, warnings.as_slice(), None),
             Outcome::Failed(error) => (None, error.warnings(), Some(&**error)),
         };
-        Ok((tree, warnings.iter().chain(error).map(fields).collect()))
+        let findings: Vec<_> = warnings.iter().chain(error).map(fields).collect();
+        collector::paused(py, || {
+            let tree = tree.map(|tree| convert(py, tree, self.optimize)).transpose()?;
+            (tree, findings).into_pyobject(py)
+        })
     }
 }
 

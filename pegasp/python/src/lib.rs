@@ -1,11 +1,13 @@
 //! The native half of the Python package: `pegasp._native`. The other half is in `python/`.
 
+mod collector;
 mod constant;
 mod convert;
 mod job;
 mod mould;
 mod pool;
 mod positions;
+mod recent;
 mod slots;
 
 use pyo3::prelude::*;

@@ -18,11 +18,11 @@ impl<'t> Cursor<'t> {
 
     /// The line, from 1, and the byte column, from 0, of an offset.
     #[inline]
-    pub fn locate(&mut self, offset: u32) -> [i32; 2] {
+    pub fn locate(&mut self, offset: u32) -> [usize; 2] {
         if !self.bytes.contains(&(offset as usize)) {
             self.seek(offset);
         }
-        [self.line as i32, (offset as usize - self.bytes.start) as i32]
+        [self.line, offset as usize - self.bytes.start]
     }
 
     fn seek(&mut self, offset: u32) {

@@ -8,6 +8,7 @@ import gc
 import inspect
 import io
 import pickle
+import sys
 import tokenize
 import warnings
 import weakref
@@ -78,6 +79,20 @@ def test_nodes_change_one_by_one():
     assert (first.note49, hasattr(first, "ctx"), second.id) == (49, False, "b")
     fresh = pegasp.parse("c", mode="eval").body
     assert vars(fresh).keys() == vars(ast.parse("c", mode="eval").body).keys()
+
+
+def test_the_collector_is_left_as_it_was():
+    for switch, is_on in [(gc.disable, False), (gc.enable, True)]:
+        switch()
+        pegasp.parse(PROGRAM)
+        assert gc.isenabled() == is_on
+
+
+def test_more_names_and_lines_than_are_remembered():
+    tree = pegasp.parse("".join(f"é{number}\n" for number in range(20_000)))
+    found = [(node.value.id, node.lineno) for node in tree.body]
+    assert found == [(f"é{number}", number + 1) for number in range(20_000)]
+    assert found[0][0] is sys.intern("é0")
 
 
 def test_cycles_through_nodes_are_collected():
