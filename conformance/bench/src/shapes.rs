@@ -137,7 +137,7 @@ impl Writer {
         while self.text.len() < bytes {
             self.fill("\nclass $n($n):\n    \"\"\"$w $w.\n\n    $w $w $w.\n    \"\"\"\n");
             for _ in 0..self.rng.usize(1..5) {
-                self.fill("\n    def $n(self, $n, $n=$e):\n        \"\"\"$w $w $w.\"\"\"\n");
+                self.fill("\n    def $n(self, $n1, $n2=$e):\n        \"\"\"$w $w $w.\"\"\"\n");
                 self.block(2, statements);
             }
         }

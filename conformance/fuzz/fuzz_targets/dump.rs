@@ -14,6 +14,7 @@ fuzz_target!(|data: &[u8]| {
         type_comments: bits & 4 != 0,
         keep_tokens: bits & 8 != 0,
         feature_version: (bits >= 16).then_some(bits >> 4),
+        ..Options::default()
     };
     let source = Source::from(bytes);
     let text = source.to_string_lossy();

@@ -2,14 +2,11 @@
 
 use anyhow::{Result, ensure};
 use pegasp_bench::race::{Contender, race};
-use pegasp_conformance::shapes::{self, FILLINGS};
+use pegasp_conformance::shapes::{self, FILLINGS, Shape};
 
 use crate::parsers::PEGASP;
 use crate::setting::Setting;
 use crate::table::{duration, heading, ratio, row};
-
-/// Linear work keeps its cost per byte, caches aside. Quadratic work multiplies it by ten.
-const MOST_GROWTH: f64 = 3.0;
 
 pub fn run(setting: &Setting) -> Result<()> {
     let columns = [&["Shape", "Time"], &FILLINGS.map(|(name, _)| name)[..], &["Rejection"]];
@@ -17,26 +14,36 @@ pub fn run(setting: &Setting) -> Result<()> {
     heading(title, &columns.concat());
     let mut steep = Vec::new();
     for shape in shapes::all() {
-        let (mut growths, mut times) = (Vec::new(), Vec::new());
-        for (_, filling) in FILLINGS {
-            let counts = [shape.large_count() / 10, shape.large_count()];
-            let sources = counts.map(|count| shape.source(count, filling));
-            let mut contenders = sources
-                .each_ref()
-                .map(|source| Contender::new(setting.rounds(), |()| _ = PEGASP.accepts(source)));
-            let best = race(&[()], &mut contenders)?;
-            let [small, large] = [0, 1].map(|size| best[size] / sources[size].len() as f64);
-            growths.push(large / small);
-            times.push(best[1]);
+        let (count, mut figures, mut times) = (shape.large_count(), Vec::new(), Vec::new());
+        for (name, filling) in FILLINGS {
+            let (growth, time) = measure(setting, shape, filling, [count / 10, count])?;
+            // The cost steps up once, at the depth where the parser moves to a stack of its own.
+            // Quadratic work would go on to double at twice the size.
+            if growth > 2.0 && measure(setting, shape, filling, [count, count * 2])?.0 > 1.6 {
+                steep.push(format!("{} ({name})", shape.name));
+            }
+            figures.push(ratio(growth));
+            times.push(time);
         }
-        if growths.iter().any(|&growth| growth > MOST_GROWTH) {
-            steep.push(shape.name);
-        }
-        let mut figures = vec![duration(times[0])];
-        figures.extend(growths.into_iter().map(ratio));
-        figures.push(ratio(times[1..].iter().copied().fold(0.0, f64::max) / times[0]));
-        row(shape.name, &figures);
+        let rejection = ratio(times[1..].iter().copied().fold(0.0, f64::max) / times[0]);
+        row(shape.name, &[&[duration(times[0])], &figures[..], &[rejection]].concat());
     }
     ensure!(steep.is_empty(), "these grow faster than their size: {}", steep.join(", "));
     Ok(())
+}
+
+/// How the cost per byte grows from one count to the other, and the seconds at the second.
+fn measure(
+    setting: &Setting,
+    shape: Shape,
+    filling: &str,
+    counts: [usize; 2],
+) -> Result<(f64, f64)> {
+    let sources = counts.map(|count| shape.source(count, filling));
+    let mut contenders = sources
+        .each_ref()
+        .map(|source| Contender::new(setting.rounds(), |()| _ = PEGASP.accepts(source)));
+    let times = race(&[()], &mut contenders)?;
+    let [small, large] = [0, 1].map(|size| times[size] / sources[size].len() as f64);
+    Ok((large / small, times[1]))
 }
