@@ -146,7 +146,7 @@ def test_codecs_that_only_python_has():
         {"filename": 1},
         {"mode": "run"},
         {"mode": None},
-        {"feature_version": (2, 7)},
+        pytest.param({"feature_version": (2, 7)}, marks=reference),
         {"feature_version": "3.9"},
         pytest.param({"optimize": 3}, marks=reference),
         pytest.param({"module": 1}, marks=reference),
