@@ -15,6 +15,8 @@ pub const DEFAULT_ORDER: &str = "parameter without a default follows parameter w
 pub const MEANT_COMPARISON: &str = "invalid syntax. Maybe you meant '==' or ':=' instead of '='?";
 pub const MIXED_HANDLERS: &str = "cannot have both 'except' and 'except*' on the same 'try'";
 pub const MIXED_STRINGS: &str = "cannot mix t-string literals with string or bytes literals";
+pub const STARRED_VALUE: &str = "cannot use a starred expression in a dictionary value";
+pub const UNPACKED_VALUE: &str = "cannot use dict unpacking in a dictionary value";
 pub const UNWRAPPED_CONDITIONAL: &str =
     "Did you forget to wrap the conditional expression in parentheses?";
 
