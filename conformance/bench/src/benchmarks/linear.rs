@@ -17,9 +17,13 @@ pub fn run(setting: &Setting) -> Result<()> {
         let (count, mut figures, mut times) = (shape.large_count(), Vec::new(), Vec::new());
         for (name, filling) in FILLINGS {
             let (growth, time) = measure(setting, shape, filling, [count / 10, count])?;
-            // The cost steps up once, at the depth where the parser moves to a stack of its own.
-            // Quadratic work would go on to double at twice the size.
-            if growth > 2.0 && measure(setting, shape, filling, [count, count * 2])?.0 > 1.6 {
+            // The cost steps up at the depth where a pass moves to a stack of its own. Quadratic
+            // work keeps growing: by 2 and then by 1.5 over these sizes.
+            let grows = |counts, most| measure(setting, shape, filling, counts).map(|m| m.0 > most);
+            if growth > 2.0
+                && grows([count, count * 2], 1.6)?
+                && grows([count * 2, count * 3], 1.3)?
+            {
                 steep.push(format!("{} ({name})", shape.name));
             }
             figures.push(ratio(growth));
