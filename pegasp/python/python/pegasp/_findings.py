@@ -6,12 +6,13 @@ import re
 import warnings
 from typing import NamedTuple
 
+BRACE_ESCAPE = re.compile(r'"\\[{}]" is an invalid escape')
 # CPython's tokenizer quotes the source. Its parser quotes the named file, if there is one.
 FROM_TOKENIZER = re.compile(
     r"unterminated |unmatched |closing parenthesis |too many nested |leading zeros "
     r"|invalid (character|non-printable|digit|\w+ literal)|Non-UTF-8 |encoding problem"
     r"|'.' and '.' prefixes|[ft]-string: (unmatched|single|expressions nested|newlines)"
-    r'|"\\[{}]" is an invalid escape'
+    f"|{BRACE_ESCAPE.pattern}"
 )
 
 

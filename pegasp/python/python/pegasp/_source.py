@@ -8,6 +8,7 @@ from ast import parse as host_parse
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from pegasp._findings import (
+    BRACE_ESCAPE,
     FROM_TOKENIZER,
     Fields,
     Finding,
@@ -184,6 +185,9 @@ def conclude(
         is_lexical = FROM_TOKENIZER.match(finding.msg)
         if (failure and not is_lexical) or (not finding.is_error and warn(finding, module)):
             continue
+        # But not an error from inside an f-string.
+        if BRACE_ESCAPE.match(finding.msg) and (failure or follows_error(fields, found)):
+            continue
         failure = fields
         if is_lexical:
             break
@@ -191,6 +195,11 @@ def conclude(
         raise exception(failure, source, filename, mode)
     assert tree is not None
     return tree
+
+
+def follows_error(warning: Fields, found: list[Fields]) -> bool:
+    last = found[-1]
+    return named(last, "").is_error and last[7] < warning[7]
 
 
 def exception(fields: Fields, source: str | bytes, filename: str, mode: str) -> SyntaxError:
