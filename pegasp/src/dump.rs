@@ -2,12 +2,16 @@
 
 use std::io;
 
+use pegasp_runtime::tree::dump_onto;
 pub use pegasp_runtime::tree::{
     DumpOptions, Json, JsonError, NodeSeed, dump, from_json, to_json, write_dot, write_dump,
     write_json, write_outline,
 };
 
 use crate::Tree;
+
+/// About how much longer than its source a plain dump is.
+const DUMP_BYTES_PER_BYTE: usize = 4;
 
 impl Tree {
     /// What Python's `ast.dump` gives.
@@ -18,7 +22,8 @@ impl Tree {
     /// # Ok::<(), pegasp::SyntaxError>(())
     /// ```
     pub fn dump(&self, options: &DumpOptions) -> String {
-        dump(self.root(), options, options.include_attributes.then(|| self.lines()))
+        let text = String::with_capacity(DUMP_BYTES_PER_BYTE * self.source().len());
+        dump_onto(text, self.root(), options, options.include_attributes.then(|| self.lines()))
     }
 
     /// Writes what [`dump`](Tree::dump) gives, in large pieces: the writer needs no buffer.

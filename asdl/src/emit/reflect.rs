@@ -82,6 +82,12 @@ fn reflect(schema: &Schema) -> TokenStream {
         let indexes = (0..names.len()).map(syn::Index::from);
         quote!(#variant => match index { #(#indexes => node.#names.to_field(),)* _ => Field_::None },)
     });
+    let visits = schema.structs().map(|(ty, it)| {
+        let (variant, names) = (any_variant(ty, it), it.field_names());
+        let labels = it.fields.iter().map(|field| &field.name);
+        let name = &it.name;
+        quote!(#variant => { reader.kind(#name); #(reader.field(#labels, node.#names.to_field())?;)* })
+    });
     let builds = schema.kinds().enumerate().map(|(index, (ty, it))| {
         let (variant, index) = (any_variant(ty, it), syn::Index::from(index));
         if ty.form == Form::Enum {
@@ -115,6 +121,13 @@ fn reflect(schema: &Schema) -> TokenStream {
             fn field(self, index: usize) -> #tree::Field<'a, Self> {
                 use #tree::{Field as Field_, FieldValue as _};
                 match self { #(#fields)* _ => Field_::None }
+            }
+
+            #[inline]
+            fn read_into<R_: #tree::NodeReader<'a, Self>>(self, reader: &mut R_) -> ::core::result::Result<(), R_::Error> {
+                use #tree::FieldValue as _;
+                match self { #(#visits)* _ => reader.kind(self.kind().name) }
+                Ok(())
             }
 
             #[inline]

@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::printer::{Printer, is_empty};
-use super::{Field, Items, Node, Position, Reflect, Style, descend};
+use super::{Field, Items, Node, NodeReader, Position, Reflect, Style, descend};
 use crate::LineIndex;
 
 /// What a dump shows, and how.
@@ -42,7 +42,18 @@ pub fn dump<'a, 'l>(
     options: &DumpOptions,
     lines: impl Into<Option<&'l LineIndex>>,
 ) -> String {
+    dump_onto(String::new(), node, options, lines)
+}
+
+/// Appends a [`dump`] to `text`, which may have room for it already.
+pub fn dump_onto<'a, 'l>(
+    text: String,
+    node: impl Node<'a>,
+    options: &DumpOptions,
+    lines: impl Into<Option<&'l LineIndex>>,
+) -> String {
     let mut dumper = Dumper::new(None, options, lines.into());
+    dumper.out.text = text;
     dumper.node(node.into_any(), 0).expect("only a writer can fail");
     dumper.out.text
 }
@@ -77,6 +88,41 @@ struct Dumper<'d> {
     line_break: String,
 }
 
+/// A node while its fields are written.
+struct Call<'c, 'd> {
+    dumper: &'c mut Dumper<'d>,
+    /// How many more fields go without their names.
+    placed: usize,
+    first: bool,
+    breaks: bool,
+    level: usize,
+}
+
+impl<'a, N: Reflect<'a>> NodeReader<'a, N> for Call<'_, '_> {
+    type Error = io::Error;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn kind(&mut self, name: &'static str) {
+        self.dumper.out.word(Style::Node, name);
+        self.dumper.out.put("(");
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn field(&mut self, name: &'static str, value: Field<'a, N>) -> io::Result<()> {
+        let is_named = self.placed == 0;
+        self.placed = self.placed.saturating_sub(1);
+        if is_named && self.dumper.is_hidden(value) {
+            return Ok(());
+        }
+        self.dumper.separate(std::mem::take(&mut self.first), self.breaks, self.level);
+        if is_named {
+            self.dumper.out.word(Style::Field, name);
+            self.dumper.out.put("=");
+        }
+        self.dumper.value(value, self.level)
+    }
+}
+
 impl<'d> Dumper<'d> {
     fn new(
         writer: Option<&'d mut dyn io::Write>,
@@ -88,96 +134,98 @@ impl<'d> Dumper<'d> {
     }
 
     fn node<'a, N: Reflect<'a>>(&mut self, node: N, level: usize) -> io::Result<()> {
-        let kind = node.kind();
-        self.out.word(Style::Node, kind.name);
-        self.out.text.push('(');
         let position = self.position(node);
         let breaks = self.options.indent.is_some() && !self.is_short(node, position);
         let level = level + 1;
-        let mut first = true;
         let placed = self.placed_fields(node);
-        for (at, info) in kind.fields.iter().enumerate() {
-            let value = node.field(at);
-            if at >= placed && self.is_hidden(value) {
-                continue;
-            }
-            self.separate(std::mem::take(&mut first), breaks, level)?;
-            if at >= placed {
-                self.out.word(Style::Field, info.name);
-                self.out.text.push('=');
-            }
-            self.value(value, level)?;
-        }
+        let mut call = Call { dumper: self, placed, first: true, breaks, level };
+        node.read_into(&mut call)?;
+        let mut first = call.first;
         if position != Position::default() {
             for (name, number) in Position::NAMES.into_iter().zip(position.numbers()) {
                 let Some(number) = number else { continue };
-                self.separate(std::mem::take(&mut first), breaks, level)?;
+                self.separate(std::mem::take(&mut first), breaks, level);
                 self.out.word(Style::Position, name);
-                self.out.text.push('=');
+                self.out.put("=");
                 self.out.int(number);
             }
         }
-        self.out.text.push(')');
-        Ok(())
+        self.out.put(")");
+        self.out.pass_on_if_full()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value<'a, N: Reflect<'a>>(&mut self, value: Field<'a, N>, level: usize) -> io::Result<()> {
         match value {
-            // The stack is looked at now and then. A child is at most two levels below its parent.
-            Field::Node(node) if level % 8 > 1 => self.node(node, level)?,
-            Field::Node(node) => descend(|| self.node(node, level))?,
+            Field::Node(node) => self.child(node, level)?,
             Field::List(items) => self.list(items, level + 1)?,
+            Field::Constant(value) => self.out.constant(value),
+            Field::Str(value) => self.out.string::<N>(value),
             _ => self.out.value(value),
         }
         Ok(())
     }
 
+    #[inline(never)]
+    fn child<'a, N: Reflect<'a>>(&mut self, node: N, level: usize) -> io::Result<()> {
+        self.out.pass_on_if_full()?;
+        // The stack is looked at now and then. A child is at most two levels below its parent.
+        if level % 8 > 1 { self.node(node, level) } else { descend(|| self.node(node, level)) }
+    }
+
     fn list<'a, N: Reflect<'a>>(&mut self, items: Items<'a, N>, level: usize) -> io::Result<()> {
-        self.out.text.push('[');
-        for (at, item) in items.iter().enumerate() {
-            self.separate(at == 0, true, level)?;
-            self.value(item, level)?;
+        self.out.put("[");
+        for at in 0..items.len() {
+            self.separate(at == 0, self.options.indent.is_some(), level);
+            // A node is read where it lies: moving the whole field would stall on the stores.
+            match items.at(at) {
+                Field::Node(node) => self.child(node, level)?,
+                _ => self.value(items.at(at), level)?,
+            }
         }
-        self.out.text.push(']');
+        self.out.put("]");
         Ok(())
     }
 
     /// Writes what comes before an argument or an item.
-    #[inline(always)]
-    fn separate(&mut self, first: bool, breaks: bool, level: usize) -> io::Result<()> {
-        match &self.options.indent {
-            Some(indent) if breaks => {
-                let end = ",\n".len() + indent.len() * level;
-                while self.line_break.len() < end {
-                    self.line_break += indent;
-                }
-                self.out.text += &self.line_break[usize::from(first)..end];
-            }
-            _ if first => {}
-            _ => self.out.text += ", ",
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn separate(&mut self, first: bool, breaks: bool, level: usize) {
+        if breaks {
+            self.break_line(first, level);
+        } else if !first {
+            self.out.put(", ");
         }
-        self.out.pass_on_if_full()
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn break_line(&mut self, first: bool, level: usize) {
+        let indent = self.options.indent.as_deref().unwrap_or_default();
+        let end = ",\n".len() + indent.len() * level;
+        while self.line_break.len() < end {
+            self.line_break += indent;
+        }
+        self.out.text += &self.line_break[usize::from(first)..end];
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn position<'a>(&self, node: impl Reflect<'a>) -> Position {
-        let span = node.span().filter(|_| self.options.include_attributes);
+        let span = if self.options.include_attributes { node.span() } else { None };
         span.map(|span| span.position(self.lines)).unwrap_or_default()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_hidden<'a, N: Reflect<'a>>(&self, value: Field<'a, N>) -> bool {
         matches!(value, Field::None) || !self.options.show_empty && is_empty(value)
     }
 
     /// How many fields are shown without their names. They end before the first absent one, and
     /// an empty one is among them if a later one needs it to hold a place.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn placed_fields<'a>(&self, node: impl Reflect<'a>) -> usize {
-        if self.options.annotate_fields {
-            return 0;
-        }
+        if self.options.annotate_fields { 0 } else { self.count_placed_fields(node) }
+    }
+
+    fn count_placed_fields<'a>(&self, node: impl Reflect<'a>) -> usize {
         let values = (0..node.kind().fields.len()).map(|at| node.field(at));
         let present = values.take_while(|value| !matches!(value, Field::None)).enumerate();
         present.filter(|&(_, value)| !self.is_hidden(value)).last().map_or(0, |(at, _)| at + 1)

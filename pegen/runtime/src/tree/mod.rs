@@ -18,10 +18,10 @@ mod walk;
 
 pub use compare::{compare, compare_with_positions};
 pub use diagram::{write_dot, write_outline};
-pub use dump::{DumpOptions, debug, dump, write_dump};
+pub use dump::{DumpOptions, debug, dump, dump_onto, write_dump};
 pub use json::{Data, Json, JsonError, NodeSeed, from_json, to_json, write_json};
 pub use position::{Point, Position};
-pub use reflect::{FieldInfo, Holds, Kind, Node, NodeId, Reflect, Shape};
+pub use reflect::{FieldInfo, Holds, Kind, Node, NodeId, NodeReader, Reflect, Shape};
 pub use relocate::{copy_location, fix_missing_locations, increment_lineno, with_span};
 pub use value::{ConstantValue, Field, FieldValue, Items, NoConstant, Part, Parts, Style};
 pub use walk::{iter_child_nodes, iter_fields, postorder, preorder, walk};

@@ -19,6 +19,27 @@ impl<'w> Printer<'w> {
         Printer { text: String::new(), writer, color }
     }
 
+    /// `push_str`, but always inlined: a constant then takes a store or two, and not a call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn put(&mut self, piece: &str) {
+        let len = self.text.len();
+        if self.text.capacity() - len < piece.len() {
+            self.grow(piece.len());
+        }
+        // SAFETY: there is room for the piece, which cannot overlap text that is borrowed mutably.
+        // A whole `str` is appended, so the text stays UTF-8.
+        unsafe {
+            let bytes = self.text.as_mut_vec();
+            bytes.as_mut_ptr().add(len).copy_from_nonoverlapping(piece.as_ptr(), piece.len());
+            bytes.set_len(len + piece.len());
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        self.text.reserve(more);
+    }
+
     #[inline]
     pub fn pass_on_if_full(&mut self) -> io::Result<()> {
         if self.text.len() < PIECE { Ok(()) } else { self.pass_on() }
@@ -32,7 +53,7 @@ impl<'w> Printer<'w> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn styled(&mut self, style: impl Into<Option<Style>>, write: impl FnOnce(&mut String)) {
         let style = style.into().filter(|_| self.color);
         if let Some(style) = style {
@@ -44,14 +65,34 @@ impl<'w> Printer<'w> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn word(&mut self, style: Style, word: &str) {
+        if self.color { self.colored_word(style, word) } else { self.put(word) }
+    }
+
+    #[inline(never)]
+    fn colored_word(&mut self, style: Style, word: &str) {
         self.styled(style, |text| *text += word);
     }
 
     #[inline]
     pub fn int(&mut self, value: i32) {
         self.word(Style::Number, itoa::Buffer::new().format(value));
+    }
+
+    pub fn string<'a, N: Reflect<'a>>(&mut self, value: &'a str) {
+        let is_plain = |it: u8| matches!(it, b' '..=b'~') & (it != b'\'') & (it != b'\\');
+        if !self.color && value.bytes().all(is_plain) {
+            self.put("'");
+            self.put(value);
+            self.put("'");
+        } else {
+            self.styled(Style::String, |text| _ = N::Constant::write_str(value, text));
+        }
+    }
+
+    pub fn constant<'a>(&mut self, value: impl ConstantValue<'a>) {
+        self.styled(value.style(), |text| _ = value.write(text));
     }
 
     /// Writes a value on one line, with only the name of a node.
@@ -62,16 +103,8 @@ impl<'w> Printer<'w> {
             Field::Bool(value) => self.word(Style::Keyword, if value { "True" } else { "False" }),
             Field::Int(value) => self.int(value),
             Field::Float(value) => self.styled(Style::Number, |text| _ = write!(text, "{value:?}")),
-            Field::Constant(value) => self.styled(value.style(), |text| _ = value.write(text)),
-            Field::Str(value) => self.styled(Style::String, |text| {
-                if value.bytes().all(|it| matches!(it, b' '..=b'~') && it != b'\'' && it != b'\\') {
-                    text.push('\'');
-                    *text += value;
-                    text.push('\'');
-                } else {
-                    _ = N::Constant::write_str(value, text);
-                }
-            }),
+            Field::Constant(value) => self.constant(value),
+            Field::Str(value) => self.string::<N>(value),
             Field::Node(node) => self.word(Style::Node, node.kind().name),
             Field::List(items) => {
                 self.text.push('[');
@@ -97,7 +130,7 @@ fn escape_code(style: Style) -> &'static str {
 }
 
 /// Whether a value goes without saying: an empty list, or an implied constructor.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn is_empty<'a, N: Reflect<'a>>(value: Field<'a, N>) -> bool {
     match value {
         Field::List(items) => items.is_empty(),

@@ -53,6 +53,9 @@ pub trait Reflect<'a>: Node<'a, Any = Self> {
     /// The value of a field, by its place in [`Kind::fields`].
     fn field(self, index: usize) -> Field<'a, Self>;
 
+    /// Gives a reader its kind and its fields. That takes one branch, and not one for each field.
+    fn read_into<R: NodeReader<'a, Self>>(self, reader: &mut R) -> Result<(), R::Error>;
+
     /// Where its struct is stored, or 0 if it has none.
     fn address(self) -> usize;
 
@@ -130,4 +133,17 @@ pub enum Shape {
     List,
     /// `T?*`
     ListOfOptional,
+}
+
+/// What [`Reflect::read_into`] calls. Once the calls are inlined, the names and the types of the
+/// fields are constants.
+pub trait NodeReader<'a, N: Reflect<'a>> {
+    /// What ends the reading early.
+    type Error;
+
+    /// Takes the name of the node's kind, before any field.
+    fn kind(&mut self, name: &'static str);
+
+    /// Takes the next field.
+    fn field(&mut self, name: &'static str, value: Field<'a, N>) -> Result<(), Self::Error>;
 }

@@ -64,10 +64,16 @@ impl<'a, N: Reflect<'a>> Items<'a, N> {
         self.len() == 0
     }
 
+    /// The item at an index below the length.
+    #[inline]
+    pub(super) fn at(self, index: usize) -> Field<'a, N> {
+        self.slice.item(index)
+    }
+
     /// The items, in order.
     #[inline]
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Field<'a, N>> + ExactSizeIterator {
-        (0..self.len()).map(move |at| self.slice.item(at))
+        (0..self.len()).map(move |at| self.at(at))
     }
 }
 
