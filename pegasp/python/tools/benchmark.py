@@ -7,8 +7,7 @@ The collector is on and each tree is freed within the time. Each ratio is to `as
     Read and used  the same from files, by the wall clock, in a loop
     parse_files    the same again, with `parse_files` in the place of Pegasp's loop
 
-The contenders take turns on each batch
-of files, and each one's best of several rounds counts.
+The contenders take turns on each batch of files, and each one's best of several rounds counts.
 """
 
 import argparse

@@ -49,6 +49,9 @@ def parse_files(
     ahead, so `paths` may be endless. The other arguments are those of `parse`.
     """
     chosen = settings("exec", type_comments, feature_version, target_version, optimize)
+    if threads is None:
+        # The caller's thread builds the objects, and needs a core to itself.
+        threads = max(_native.cores() - 1, 1)
     return map(parsed_file, start(paths, chosen, threads))
 
 
