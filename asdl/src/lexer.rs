@@ -1,7 +1,6 @@
 //! Splits schema text into tokens.
 
-use crate::Mistakes;
-use crate::syntax::Place;
+use pegasp_sources::{Diagnostic, Place};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TokenKind {
@@ -23,7 +22,11 @@ pub(crate) struct Token<'t> {
 }
 
 /// The tokens of `text`, whose lines end in LF. The last one is [`TokenKind::End`].
-pub(crate) fn tokenize<'t>(text: &'t str, file: usize, mistakes: &mut Mistakes) -> Vec<Token<'t>> {
+pub(crate) fn tokenize<'t>(
+    text: &'t str,
+    file: usize,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<Token<'t>> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut doc = Vec::new();
     let mut line_end = 0;
@@ -39,7 +42,10 @@ pub(crate) fn tokenize<'t>(text: &'t str, file: usize, mistakes: &mut Mistakes) 
             let start = line_end - rest.len();
             let place = Place { file, start, end: start + length };
             if rest.starts_with('#') || rest.starts_with("//") {
-                mistakes.add(place, "this does not start a comment", "start a comment with `--`");
+                errors.push(
+                    Diagnostic::error(place, "this does not start a comment")
+                        .help("start a comment with `--`"),
+                );
                 break;
             }
             let doc = std::mem::take(&mut doc).join(" ");

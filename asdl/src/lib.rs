@@ -12,31 +12,38 @@
 //! let schema = asdl::read(file, &asdl::Config::default(), &mut asdl::load_from_disk)?;
 //! assert_eq!(schema.types[0].rust_name, "Expr");
 //! assert!(asdl::emit(&schema).to_string().contains("fn visit_sum"));
-//! # Ok::<(), asdl::Mistakes>(())
+//! # Ok::<(), asdl::Diagnostics>(())
 //! ```
 
 mod emit;
-mod imports;
 mod lexer;
-mod mistake;
 mod names;
 mod parser;
 mod resolve;
 mod schema;
 mod syntax;
 
+use pegasp_sources::Sources;
+
 pub use emit::{emit, emit_source};
-pub use imports::{Loader, load_from_disk};
-pub use mistake::Mistakes;
+/// What [`read`] fails with.
+pub use pegasp_sources::Diagnostics as Mistakes;
+pub use pegasp_sources::{Diagnostics, Loader, SourceFile, load_from_disk};
 pub use schema::{Config, Constructor, Field, FieldType, Form, Schema, Shape, Type};
-pub use syntax::SourceFile;
 
 /// Reads a schema and the schemas that it imports, and checks them.
-pub fn read(file: SourceFile, config: &Config, load: Loader) -> Result<Schema, Mistakes> {
-    let mut mistakes = Mistakes::default();
-    let document = imports::read_all(file, load, &mut mistakes);
-    let schema = resolve::resolve(&document, config, &mut mistakes);
-    mistakes.into_result(schema)
+pub fn read(file: SourceFile, config: &Config, load: Loader) -> Result<Schema, Diagnostics> {
+    let Sources { files, contents, mut errors, incomplete } =
+        Sources::read(file, load, parser::parse);
+    let document = syntax::Document {
+        lacks_import: incomplete || contents.iter().any(|file| file.lacks_import),
+        definitions: contents.into_iter().flat_map(|file| file.definitions).collect(),
+    };
+    let schema = resolve::resolve(&document, config, &mut errors);
+    // An attribute is checked once for each constructor that gets it.
+    errors.sort_by_key(|error| error.place);
+    errors.dedup_by(|a, b| a.place == b.place && a.message == b.message);
+    if errors.is_empty() { Ok(schema) } else { Err(Diagnostics::new(&files, errors)) }
 }
 
 #[cfg(doctest)]

@@ -1,23 +1,27 @@
-//! Reads the tokens of one file. After a mistake it goes on at the next constructor or type.
+//! Reads the tokens of one file. After an error it goes on at the next constructor or type.
 
+use pegasp_sources::{Diagnostic, Parsed, Place, Text};
+
+use crate::Shape;
 use crate::lexer::{Token, TokenKind, tokenize};
-use crate::syntax::{Change, ConstructorDef, Definition, Document, FieldDef, Name, Place};
-use crate::{Mistakes, Shape};
+use crate::syntax::{Change, ConstructorDef, Definition, Document, FieldDef};
 
-pub(crate) fn parse(text: &str, file: usize, mistakes: &mut Mistakes) -> Document {
-    let tokens = tokenize(text, file, mistakes);
-    Parser { tokens, next: 0, mistakes }.document()
+pub(crate) fn parse(text: &str, file: usize) -> Parsed<Document> {
+    let (mut imports, mut errors) = (Vec::new(), Vec::new());
+    let tokens = tokenize(text, file, &mut errors);
+    let content = Parser { tokens, next: 0, errors: &mut errors }.document(&mut imports);
+    Parsed { content, imports, errors }
 }
 
 struct Parser<'p> {
     tokens: Vec<Token<'p>>,
     next: usize,
-    mistakes: &'p mut Mistakes,
+    errors: &'p mut Vec<Diagnostic>,
 }
 
-/// A method that gives `None` has reported a mistake.
+/// A method that gives `None` has reported an error.
 impl<'p> Parser<'p> {
-    fn document(&mut self) -> Document {
+    fn document(&mut self, imports: &mut Vec<Text>) -> Document {
         let mut document = Document::default();
         let (mut open, mut closed) = (None, false);
         while self.peek(0).kind != TokenKind::End {
@@ -27,7 +31,7 @@ impl<'p> Parser<'p> {
             } else if self.eat("@") {
                 let import = self.import();
                 document.lacks_import |= import.is_none();
-                import.map(|path| document.imports.push(path))
+                import.map(|path| imports.push(path))
             } else if open.is_none() && document.definitions.is_empty() && self.eat("module") {
                 open = Some(self.tokens[start].place);
                 self.name("the name of the module", "write `module Name { ... }`")
@@ -44,7 +48,10 @@ impl<'p> Parser<'p> {
             }
         }
         if let (Some(place), false) = (open, closed) {
-            self.mistakes.add(place, "this module is never closed", "end the file with `}`");
+            self.errors.push(
+                Diagnostic::error(place, "this module is never closed")
+                    .help("end the file with `}`"),
+            );
         }
         document
     }
@@ -59,7 +66,7 @@ impl<'p> Parser<'p> {
         self.unexpected("a definition", fix)
     }
 
-    fn import(&mut self) -> Option<Name> {
+    fn import(&mut self) -> Option<Text> {
         const FIX: &str = "write `@import \"file.asdl\"`";
         self.expect("import", "`import`", FIX)?;
         let Token { kind, text, place, .. } = *self.peek(0);
@@ -69,12 +76,15 @@ impl<'p> Parser<'p> {
         self.next += 1;
         let path = text[1..].strip_suffix(&text[..1]);
         if path.is_none() {
-            self.mistakes.add(place, "this path is never closed", "end it with the same quote");
+            self.errors.push(
+                Diagnostic::error(place, "this path is never closed")
+                    .help("end it with the same quote"),
+            );
         }
-        Some(Name { text: path?.to_owned(), place })
+        Some(Text { text: path?.to_owned(), place })
     }
 
-    /// Adds the definition even if it is broken, so that its uses are not mistakes too.
+    /// Adds the definition even if it is broken, so that its uses are not errors too.
     fn definition(&mut self, definitions: &mut Vec<Definition>) -> Option<()> {
         let doc = self.peek(0).doc.clone();
         let name = self.take_name();
@@ -110,7 +120,9 @@ impl<'p> Parser<'p> {
         });
         if is_product && self.peek(0).text == "|" {
             let fix = "give each alternative a name: `name = First(...) | Second(...)`";
-            self.mistakes.add(self.peek(0).place, "a product has no alternatives", fix);
+            self.errors.push(
+                Diagnostic::error(self.peek(0).place, "a product has no alternatives").help(fix),
+            );
             return None;
         }
         if !self.at_definition() && self.eat("attributes") {
@@ -173,27 +185,23 @@ impl<'p> Parser<'p> {
         let shapes = [Shape::One, Shape::Optional, Shape::List, Shape::ListOfOptional];
         let shape =
             shapes.into_iter().find(|shape| shape.suffix() == suffix).unwrap_or_else(|| {
-                self.mistakes.add(
-                    Place { end: self.tokens[self.next - 1].place.end, ..start },
-                    format!("a type cannot be followed by `{suffix}`"),
-                    "write `?` for an optional value, `*` for a list or `?*` for a list with gaps",
-                );
+                self.errors.push(Diagnostic::error(Place { end: self.tokens[self.next - 1].place.end, ..start }, format!("a type cannot be followed by `{suffix}`")).help("write `?` for an optional value, `*` for a list or `?*` for a list with gaps"));
                 Shape::List
             });
         Some(FieldDef { ty, shape, name: self.name("the name of the field", FIX)? })
     }
 
-    fn name(&mut self, what: &str, fix: &str) -> Option<Name> {
+    fn name(&mut self, what: &str, fix: &str) -> Option<Text> {
         if self.peek(0).kind != TokenKind::Name || self.at_definition() {
             return self.unexpected(what, fix);
         }
         Some(self.take_name())
     }
 
-    fn take_name(&mut self) -> Name {
+    fn take_name(&mut self) -> Text {
         let Token { text, place, .. } = *self.peek(0);
         self.next += 1;
-        Name { text: text.to_owned(), place }
+        Text { text: text.to_owned(), place }
     }
 
     fn expect(&mut self, text: &str, what: &str, fix: &str) -> Option<()> {
@@ -210,7 +218,9 @@ impl<'p> Parser<'p> {
             }
             _ => format!("`{}`", token.text),
         };
-        self.mistakes.add(token.place, format!("expected {what}, found {found}"), fix);
+        self.errors.push(
+            Diagnostic::error(token.place, format!("expected {what}, found {found}")).help(fix),
+        );
         None
     }
 

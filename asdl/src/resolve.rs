@@ -6,9 +6,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use pegasp_sources::{Diagnostic, Names, Place, Text};
+
 use crate::names::{GENERATED, camel_case, snake_case};
-use crate::syntax::{Change, ConstructorDef, Definition, Document, FieldDef, Name, Place};
-use crate::{Config, Constructor, Field, FieldType, Form, Mistakes, Schema, Type};
+use crate::syntax::{Change, ConstructorDef, Definition, Document, FieldDef};
+use crate::{Config, Constructor, Field, FieldType, Form, Schema, Type};
 
 const BUILT_IN: [(&str, FieldType); 6] = [
     ("identifier", FieldType::Identifier),
@@ -22,12 +24,18 @@ const BUILT_IN: [(&str, FieldType); 6] = [
 /// The attributes that give a node its span.
 const POSITIONS: [&str; 5] = ["lineno", "col_offset", "end_lineno", "end_col_offset", "span"];
 
-pub(crate) fn resolve(document: &Document, config: &Config, mistakes: &mut Mistakes) -> Schema {
+pub(crate) fn resolve(
+    document: &Document,
+    config: &Config,
+    errors: &mut Vec<Diagnostic>,
+) -> Schema {
+    let defined = document.definitions.iter().filter(|it| it.change == Change::Define);
     let mut resolver = Resolver {
         config,
-        mistakes,
+        errors,
         lacks_import: document.lacks_import,
         types: HashMap::new(),
+        type_names: defined.map(|it| &*it.name.text).chain(BUILT_IN.map(|it| it.0)).collect(),
         constructors: HashMap::new(),
         items: HashMap::new(),
     };
@@ -36,18 +44,19 @@ pub(crate) fn resolve(document: &Document, config: &Config, mistakes: &mut Mista
     let names: Vec<String> = definitions.iter().map(|it| resolver.type_name(it)).collect();
     let types = definitions.iter().zip(names).map(|(it, name)| resolver.resolve_type(it, name));
     let schema = Schema { types: types.collect(), constant: config.constant.clone() };
-    check_whole(&schema, config, mistakes);
+    check_whole(&schema, config, errors);
     schema
 }
 
 struct Resolver<'r> {
     config: &'r Config,
-    mistakes: &'r mut Mistakes,
+    errors: &'r mut Vec<Diagnostic>,
     lacks_import: bool,
     types: HashMap<String, usize>,
+    type_names: Names,
     constructors: HashMap<String, Place>,
     /// Who has each `visit_` method, and with it the Rust type.
-    items: HashMap<String, Name>,
+    items: HashMap<String, Text>,
 }
 
 impl Resolver<'_> {
@@ -55,21 +64,23 @@ impl Resolver<'_> {
     fn merge(&mut self, definitions: &[Definition]) -> Vec<Definition> {
         let mut merged: Vec<Definition> = Vec::new();
         for definition in definitions.iter().filter(|it| it.change == Change::Define) {
-            let Name { text, place } = &definition.name;
+            let Text { text, place } = &definition.name;
             if let Some(&first) = self.types.get(text) {
                 let fix = format!(
                     "rename one, or change the first with `{text} += ...` or `{text} := ...`"
                 );
-                self.mistakes
-                    .add(*place, format!("the type `{text}` is defined twice"), fix)
-                    .related(merged[first].name.place, "first defined here");
+                self.errors.push(
+                    Diagnostic::error(*place, format!("the type `{text}` is defined twice"))
+                        .help(fix)
+                        .related(merged[first].name.place, "first defined here"),
+                );
             } else {
                 self.types.insert(text.clone(), merged.len());
                 merged.push(definition.clone());
             }
         }
         for extension in definitions.iter().filter(|it| it.change != Change::Define) {
-            let Name { text, place } = &extension.name;
+            let Text { text, place } = &extension.name;
             let Some(base) = self.types.get(text).map(|&index| &mut merged[index]) else {
                 self.unknown_type(&extension.name, format!("define it with `{text} = ...`"));
                 continue;
@@ -82,15 +93,17 @@ impl Resolver<'_> {
                 let fix = format!(
                     "`+=` adds constructors to a sum; restate the type with `{text} := ...`"
                 );
-                self.mistakes
-                    .add(*place, format!("fields cannot be added to `{text}`"), fix)
-                    .related(base.name.place, "defined here");
+                self.errors.push(
+                    Diagnostic::error(*place, format!("fields cannot be added to `{text}`"))
+                        .help(fix)
+                        .related(base.name.place, "defined here"),
+                );
                 continue;
             }
             if let Some(attribute) = extension.attributes.first() {
                 let cause = format!("`+=` cannot change the attributes of `{text}`");
                 let fix = "remove them: the new constructors get those of the type";
-                self.mistakes.add(attribute.name.place, cause, fix);
+                self.errors.push(Diagnostic::error(attribute.name.place, cause).help(fix));
             }
             base.constructors.extend_from_slice(&extension.constructors);
         }
@@ -118,10 +131,13 @@ impl Resolver<'_> {
         self.check_unique(&positions);
         for FieldDef { ty, name, .. } in &positions {
             if name.text == "span" && ty.text != "span" {
-                self.mistakes.add(ty.place, "a span takes no type", "write `attributes (span)`");
+                self.errors.push(
+                    Diagnostic::error(ty.place, "a span takes no type")
+                        .help("write `attributes (span)`"),
+                );
             } else if name.text != "span" && ty.text != "int" {
                 let cause = format!("the position `{}` is not an `int`", name.text);
-                self.mistakes.add(ty.place, cause, "write `int`");
+                self.errors.push(Diagnostic::error(ty.place, cause).help("write `int`"));
             }
         }
         let mut ty = Type {
@@ -162,9 +178,11 @@ impl Resolver<'_> {
         }
         if let Some(&first) = self.constructors.get(&name.text) {
             let cause = format!("the constructor `{}` is defined twice", name.text);
-            self.mistakes
-                .add(name.place, cause, "rename one: a dump tells nodes apart by this name alone")
-                .related(first, "first defined here");
+            self.errors.push(
+                Diagnostic::error(name.place, cause)
+                    .help("rename one: a dump tells nodes apart by this name alone")
+                    .related(first, "first defined here"),
+            );
             return rust_name;
         }
         self.constructors.insert(name.text.clone(), name.place);
@@ -185,14 +203,14 @@ impl Resolver<'_> {
         self.check_form(name, "field", false);
         if positioned && ty.text != "span" && POSITIONS.contains(&&*name.text) {
             let cause = format!("the field `{}` clashes with the position of its node", name.text);
-            self.mistakes.add(name.place, cause, "rename it");
+            self.errors.push(Diagnostic::error(name.place, cause).help("rename it"));
         }
         let built_in = BUILT_IN.iter().find(|it| it.0 == ty.text).map(|it| it.1);
         let found = self.types.get(&ty.text).map(|&index| FieldType::Node(index)).or(built_in);
         match found {
             None if ty.text == "span" => {
                 let fix = "write `attributes (span)` after the type's last constructor";
-                self.mistakes.add(ty.place, "a span cannot be a field", fix);
+                self.errors.push(Diagnostic::error(ty.place, "a span cannot be a field").help(fix));
             }
             None => self.unknown_type(
                 ty,
@@ -200,7 +218,9 @@ impl Resolver<'_> {
             ),
             Some(FieldType::Constant) if self.config.constant.is_none() => {
                 let fix = "set `Config::constant`, or use `string`, `int`, `float` or `bool`";
-                self.mistakes.add(ty.place, "`constant` stands for no Rust type", fix);
+                self.errors.push(
+                    Diagnostic::error(ty.place, "`constant` stands for no Rust type").help(fix),
+                );
             }
             Some(_) => {}
         }
@@ -213,35 +233,30 @@ impl Resolver<'_> {
         })
     }
 
-    fn unknown_type(&mut self, name: &Name, otherwise: String) {
+    fn unknown_type(&mut self, name: &Text, otherwise: String) {
         if self.lacks_import {
             return;
         }
-        let wanted = name.text.to_lowercase();
-        let known = self.types.keys().map(String::as_str).chain(BUILT_IN.map(|it| it.0));
-        let nearest = known.map(|it| (strsim::osa_distance(it, &wanted), it)).min();
-        let fix = match nearest {
-            Some((distance, it)) if distance <= wanted.len().div_ceil(3) && it != name.text => {
-                format!("did you mean `{it}`?")
-            }
-            _ => otherwise,
-        };
-        self.mistakes.add(name.place, format!("the type `{}` is not defined", name.text), fix);
+        let cause = format!("the type `{}` is not defined", name.text);
+        let error = Diagnostic::error(name.place, cause).help(otherwise);
+        self.errors.push(error.suggest(&name.text, &self.type_names));
     }
 
     fn check_unique(&mut self, fields: &[&FieldDef]) {
         let mut seen = HashMap::new();
         for FieldDef { name, .. } in fields {
             if let Some(first) = seen.insert(&name.text, name.place) {
-                self.mistakes
-                    .add(name.place, format!("there are two fields `{}`", name.text), "rename one")
-                    .related(first, "the other one");
+                self.errors.push(
+                    Diagnostic::error(name.place, format!("there are two fields `{}`", name.text))
+                        .help("rename one")
+                        .related(first, "the other one"),
+                );
             }
         }
     }
 
     /// A name that ends in `_` could be what a Rust keyword is changed to, so that is no name.
-    fn check_form(&mut self, Name { text, place }: &Name, what: &str, upper: bool) -> bool {
+    fn check_form(&mut self, Text { text, place }: &Text, what: &str, upper: bool) -> bool {
         let case = if upper { "an upper-case" } else { "a lower-case" };
         let fix = if !text.is_ascii() {
             "use only ASCII letters, digits and `_`".to_owned()
@@ -252,15 +267,17 @@ impl Resolver<'_> {
         } else {
             return true;
         };
-        self.mistakes.add(*place, format!("`{text}` cannot be the name of a {what}"), fix);
+        self.errors.push(
+            Diagnostic::error(*place, format!("`{text}` cannot be the name of a {what}")).help(fix),
+        );
         false
     }
 
-    fn claim_item(&mut self, rust_name: &str, owner: &Name) {
-        let Name { text, place } = owner;
+    fn claim_item(&mut self, rust_name: &str, owner: &Text) {
+        let Text { text, place } = owner;
         if GENERATED.contains(&rust_name) {
             let cause = format!("`{text}` clashes with the `{rust_name}` that every schema gets");
-            self.mistakes.add(*place, cause, "rename it");
+            self.errors.push(Diagnostic::error(*place, cause).help("rename it"));
             return;
         }
         match self.items.entry(snake_case(rust_name)) {
@@ -269,7 +286,11 @@ impl Resolver<'_> {
                 let cause =
                     format!("`{text}` and `{}` get the same name in Rust", entry.get().text);
                 let fix = format!("rename one: both would be visited by `visit_{}`", entry.key());
-                self.mistakes.add(*place, cause, fix).related(entry.get().place, "the other one");
+                self.errors.push(
+                    Diagnostic::error(*place, cause)
+                        .help(fix)
+                        .related(entry.get().place, "the other one"),
+                );
             }
         }
     }
@@ -286,26 +307,33 @@ fn form(definition: &Definition) -> Form {
     }
 }
 
-fn check_whole(schema: &Schema, config: &Config, mistakes: &mut Mistakes) {
-    // After another mistake, these would often be its echo.
-    if !mistakes.is_empty() {
+fn check_whole(schema: &Schema, config: &Config, errors: &mut Vec<Diagnostic>) {
+    // After another error, these would often be its echo.
+    if !errors.is_empty() {
         return;
     }
     let enums = || schema.types.iter().filter(|ty| ty.form == Form::Enum);
     if enums().count() == schema.types.len() {
         let fix = "define a type with fields, such as `expr = Number(int value)`";
-        mistakes.add(Place::default(), "this schema has no node with fields", fix);
+        errors.push(
+            Diagnostic::error(Place::default(), "this schema has no node with fields").help(fix),
+        );
     }
     for name in &config.implied {
         if !enums().flat_map(|ty| &ty.constructors).any(|it| it.name == *name) {
             let cause = format!("`{name}` is configured as implied, but is in no plain enum");
-            mistakes.add(None, cause, "name a constructor of a type that has no fields");
+            errors.push(
+                Diagnostic::error(Place::NOWHERE, cause)
+                    .help("name a constructor of a type that has no fields"),
+            );
         }
     }
     if let Some(constant) = &config.constant
         && syn::parse_str::<syn::Type>(constant).is_err()
     {
         let cause = format!("`constant` is configured as `{constant}`, which is not a Rust type");
-        mistakes.add(None, cause, "give a path such as `crate::Value<'a>`");
+        errors.push(
+            Diagnostic::error(Place::NOWHERE, cause).help("give a path such as `crate::Value<'a>`"),
+        );
     }
 }

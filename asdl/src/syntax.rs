@@ -1,33 +1,12 @@
 //! A schema as it is written.
 
-/// A file of schema text.
-#[derive(Clone, Debug)]
-pub struct SourceFile {
-    /// The path that messages show. Two imports that give the same name are one file.
-    pub name: String,
-    /// The text. It may have a BOM and any line endings.
-    pub text: String,
-}
+use pegasp_sources::Text;
 
-/// A range of bytes in one of the files that were read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub file: usize,
-    pub start: usize,
-    pub end: usize,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Name {
-    pub text: String,
-    pub place: Place,
-}
-
+/// The definitions of one file, or of all.
 #[derive(Default)]
 pub(crate) struct Document {
-    pub imports: Vec<Name>,
     pub definitions: Vec<Definition>,
-    /// An import failed, so a name that seems undefined may not be.
+    /// An import could not be read, so a name that seems undefined may not be.
     pub lacks_import: bool,
 }
 
@@ -45,7 +24,7 @@ pub(crate) enum Change {
 /// `name = A | B` or `name = (fields)`, or the same with another [`Change`].
 #[derive(Clone)]
 pub(crate) struct Definition {
-    pub name: Name,
+    pub name: Text,
     pub doc: String,
     pub change: Change,
     /// A product has one constructor, which has the name of the type.
@@ -56,14 +35,14 @@ pub(crate) struct Definition {
 
 #[derive(Clone)]
 pub(crate) struct ConstructorDef {
-    pub name: Name,
+    pub name: Text,
     pub doc: String,
     pub fields: Vec<FieldDef>,
 }
 
 #[derive(Clone)]
 pub(crate) struct FieldDef {
-    pub ty: Name,
+    pub ty: Text,
     pub shape: crate::Shape,
-    pub name: Name,
+    pub name: Text,
 }

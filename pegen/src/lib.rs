@@ -10,7 +10,6 @@
 mod backend;
 mod build;
 mod check;
-mod diagnostic;
 #[cfg(feature = "tools")]
 pub mod document;
 mod entry;
@@ -24,5 +23,5 @@ pub use asdl;
 pub use backend::{Generated, Options, Pass, generate, generate_tokens};
 pub use build::{Build, Module, build};
 pub use check::{Checked, check};
-pub use diagnostic::{Diagnostic, Diagnostics, Severity};
-pub use read::{Imports, read};
+pub use pegasp_sources::{Diagnostic, Diagnostics, Imports, Severity};
+pub use read::read;

@@ -1,8 +1,9 @@
 //! A grammar as it is written, with its imports merged in.
 
 use std::collections::HashMap;
-use std::path::Path;
-use std::{fmt, fs};
+use std::fmt;
+
+pub use pegasp_sources::{Place, SourceFile, Text};
 
 /// The tokens that every grammar has without declaring them.
 pub const BUILT_IN_TOKENS: [&str; 3] = ["ENDMARKER", "ERRORTOKEN", "SOFT_KEYWORD"];
@@ -26,55 +27,6 @@ pub struct Grammar {
     /// Whether the text declares no tokens, like a grammar for Python's pegen. Then `tokens` holds
     /// an external one for each upper-case name, and the actions may be in any language.
     pub declares_no_tokens: bool,
-}
-
-/// A file of grammar text.
-#[derive(Clone, Debug)]
-pub struct SourceFile {
-    /// The path that messages show.
-    pub name: String,
-    /// The text, without a BOM and with LF line endings.
-    pub text: String,
-}
-
-impl SourceFile {
-    /// Reads a file as it is.
-    ///
-    /// # Errors
-    ///
-    /// Why it cannot be read, in words.
-    pub fn read(path: &Path) -> Result<SourceFile, String> {
-        let name = path.display().to_string();
-        match fs::read(path).map(String::from_utf8) {
-            Ok(Ok(text)) => Ok(SourceFile { name, text }),
-            Ok(Err(error)) => {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                let line = valid.split(|&byte| byte == b'\n').count();
-                Err(format!("{name}:{line}: this is not UTF-8; save the file in that encoding"))
-            }
-            Err(cause) => Err(format!("cannot read {name}: {cause}")),
-        }
-    }
-}
-
-/// A range of bytes in one of the grammar's files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place {
-    /// An index into [`Grammar::files`].
-    pub file: usize,
-    /// The offset of the first byte.
-    pub start: usize,
-    /// The offset after the last byte.
-    pub end: usize,
-}
-
-/// A name or a piece of Rust, without the brackets or quotes around it.
-#[derive(Clone, Debug)]
-pub struct Text {
-    /// What is written.
-    pub text: String,
-    /// Where exactly that text stands.
-    pub place: Place,
 }
 
 /// `@start file eval`, `@state Options` or `@header { use super::*; }`.
@@ -251,18 +203,6 @@ impl Grammar {
             names.extend(self.rules.first().map(|rule| rule.name.clone()));
         }
         names
-    }
-}
-
-impl Text {
-    fn words(&self) -> impl Iterator<Item = Text> {
-        self.text.split_whitespace().map(|word| {
-            let start = self.place.start + (word.as_ptr().addr() - self.text.as_ptr().addr());
-            Text {
-                text: word.to_owned(),
-                place: Place { start, end: start + word.len(), ..self.place },
-            }
-        })
     }
 }
 

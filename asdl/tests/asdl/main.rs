@@ -1,11 +1,11 @@
+mod errors;
 mod generated;
 mod imports;
-mod mistakes;
 
-use asdl::{Config, Mistakes, Schema, SourceFile};
+use asdl::{Config, Diagnostics, Schema, SourceFile};
 
 /// Reads the first file, which can import the others.
-fn read(files: &[(&str, &str)]) -> Result<Schema, Mistakes> {
+fn read(files: &[(&str, &str)]) -> Result<Schema, Diagnostics> {
     let file =
         |(name, text): &(&str, &str)| SourceFile { name: (*name).into(), text: (*text).into() };
     asdl::read(file(&files[0]), &Config::default(), &mut |_, path| {

@@ -145,12 +145,12 @@ impl Build {
         Ok(checked)
     }
 
-    fn read_schema(&self) -> Result<Option<asdl::Schema>, asdl::Mistakes> {
+    fn read_schema(&self) -> Result<Option<asdl::Schema>, Diagnostics> {
         let Some(path) = &self.schema else { return Ok(None) };
-        let SourceFile { name, text } = read_file(path);
-        let mut find = self.imports.schema_loader();
-        let mut load = |from: &str, path: &str| find(from, path).inspect(|file| watch(&file.name));
-        asdl::read(asdl::SourceFile { name, text }, &self.schema_config, &mut load).map(Some)
+        let mut load = |from: &str, path: &str| {
+            self.imports.load(from, path).inspect(|file| watch(&file.name))
+        };
+        asdl::read(read_file(path), &self.schema_config, &mut load).map(Some)
     }
 }
 

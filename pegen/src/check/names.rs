@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use pegasp_sources::{Names, nearest};
 use proc_macro2::TokenStream;
 
 use crate::Diagnostic;
-use crate::diagnostic::nearest;
 use crate::syntax::{
     Alt, BUILT_IN_TOKENS, Grammar, ItemKind, Pattern, Place, Text, TokenDef, is_token_name,
 };
@@ -23,17 +23,14 @@ pub fn check(grammar: &Grammar, is_whole: bool, found: &mut Vec<Diagnostic>) {
     let is_defined = |name: &str| {
         rules.contains_key(name) || tokens.contains_key(name) || BUILT_IN_TOKENS.contains(&name)
     };
-    let undefined = |name: &str, place| {
-        let names = rules.keys().chain(tokens.keys()).copied().chain(BUILT_IN_TOKENS);
-        undefined(name, place, names)
-    };
+    let defined = rules.keys().chain(tokens.keys()).copied().chain(BUILT_IN_TOKENS).collect();
     let skipped: Vec<_> = grammar.tokens.iter().filter(|token| token.skip).collect();
     for rule in &grammar.rules {
         for item in rule.items() {
             if let ItemKind::Rule(name) | ItemKind::Token(name) = &item.kind
                 && !is_defined(name)
             {
-                found.push(undefined(name, item.place));
+                found.push(undefined(name, item.place, &defined));
             } else if let Some(token) = skipped.iter().find(|token| names(&item.kind, token)) {
                 found.push(
                     Diagnostic::error(item.place, "this token never reaches the parser")
@@ -44,14 +41,16 @@ pub fn check(grammar: &Grammar, is_whole: bool, found: &mut Vec<Diagnostic>) {
         }
         rule.choices().flatten().for_each(|alt| bindings(alt, grammar, found));
     }
+    let rule_names = rules.keys().copied().collect();
     for start in grammar.meta_words("start") {
         if !rules.contains_key(&*start.text) {
-            let help = match nearest(&start.text, rules.keys().copied()) {
-                Some(name) => format!("did you mean `{name}`?"),
-                None => "name rules after `@start`, with blanks between them".to_owned(),
-            };
+            let help = "name rules after `@start`, with blanks between them";
             let message = format!("there is no rule `{}` to start with", start.text);
-            found.push(Diagnostic::error(start.place, message).help(help));
+            found.push(
+                Diagnostic::error(start.place, message)
+                    .help(help)
+                    .suggest(&start.text, &rule_names),
+            );
         }
     }
     if !grammar.declares_no_tokens {
@@ -99,13 +98,14 @@ fn definitions<'g>(
     places
 }
 
-fn undefined<'g>(name: &str, place: Place, names: impl Iterator<Item = &'g str>) -> Diagnostic {
+fn undefined(name: &str, place: Place, defined: &Names) -> Diagnostic {
     let (what, definition) = match is_token_name(name) {
         true => ("token", format!("declare it, as in `{name}: /regex/` or `{name}: external`")),
         false => ("rule", format!("define it, or write `'{name}'` to match that word")),
     };
-    let help = nearest(name, names).map_or(definition, |name| format!("did you mean `{name}`?"));
-    Diagnostic::error(place, format!("there is no {what} `{name}`")).help(help)
+    Diagnostic::error(place, format!("there is no {what} `{name}`"))
+        .help(definition)
+        .suggest(name, defined)
 }
 
 fn bindings(alt: &Alt, grammar: &Grammar, found: &mut Vec<Diagnostic>) {

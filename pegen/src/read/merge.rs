@@ -1,8 +1,9 @@
 //! Adds a file's definitions to those that it imports.
 
+use pegasp_sources::nearest;
+
 use super::file::{Change, File};
 use crate::Diagnostic;
-use crate::diagnostic::nearest;
 use crate::syntax::{Alt, Grammar, ItemKind, NamedItem, Place, Rule, Text, TokenDef};
 
 pub(super) fn merge(grammar: &mut Grammar, file: File, errors: &mut Vec<Diagnostic>) {

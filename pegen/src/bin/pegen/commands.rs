@@ -71,7 +71,7 @@ pub fn generate(settings: &Generate, imports: &Imports) -> Result<(), Failure> {
     let file = syn::parse_file(&module.actions.concat())
         .and_then(|actions| syn::parse2(module.with_actions(&quote!(#actions))))
         .map_err(|cause| {
-            Failure::mistakes(format!("error: the grammar's Rust is invalid: {cause}"))
+            Failure::invalid(format!("error: the grammar's Rust is invalid: {cause}"))
         })?;
     files::write(settings.output.as_deref(), prettyplease::unparse(&file))
 }

@@ -15,7 +15,7 @@ pub const CONSTANT: &str = "crate::Value<'a>";
 
 impl From<Diagnostics> for Failure {
     fn from(errors: Diagnostics) -> Failure {
-        Failure::mistakes(errors.render(true))
+        Failure::invalid(errors.render(true))
     }
 }
 
@@ -39,10 +39,8 @@ pub fn schema_beside(grammar: &Path) -> Option<PathBuf> {
 }
 
 pub fn schema(path: &Path, constant: &str, imports: &Imports) -> Result<asdl::Schema, Failure> {
-    let SourceFile { name, text } = read(path)?;
     let config = asdl::Config { constant: Some(constant.to_owned()), ..Default::default() };
-    asdl::read(asdl::SourceFile { name, text }, &config, &mut imports.schema_loader())
-        .map_err(|mistakes| Failure::mistakes(mistakes.render(true).trim_end().to_owned()))
+    Ok(asdl::read(read(path)?, &config, &mut |importer, wanted| imports.load(importer, wanted))?)
 }
 
 /// Writes a result to a file, or else to standard output, which its reader may close early.

@@ -109,8 +109,8 @@ struct Failure {
 }
 
 impl Failure {
-    /// Mistakes in a grammar, a schema or the input.
-    fn mistakes(text: String) -> Failure {
+    /// Errors in a grammar, a schema or the input.
+    fn invalid(text: String) -> Failure {
         Failure { status: 1, text }
     }
 

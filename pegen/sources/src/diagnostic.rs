@@ -1,12 +1,12 @@
-//! Errors and warnings about a grammar, shown at their place in its text.
+//! Errors and warnings about a grammar or a schema, shown at their place in its text.
 
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::syntax::{Place, SourceFile};
+use crate::{Names, Place, SourceFile};
 
-/// Whether a diagnostic stops a parser from being generated.
+/// Whether a diagnostic stops code from being generated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// It does.
@@ -15,7 +15,7 @@ pub enum Severity {
     Warning,
 }
 
-/// One mistake: its place, its cause and a fix.
+/// One error or warning: its place, its cause and a fix.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     /// Error or warning.
@@ -28,13 +28,15 @@ pub struct Diagnostic {
     pub related: Vec<(Place, String)>,
     /// The fix.
     pub help: Option<String>,
+    /// A name that is not defined, and those that are.
+    misspelling: Option<Box<(String, Names)>>,
 }
 
 impl Diagnostic {
     /// An error at `place`.
     pub fn error(place: Place, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { severity: Severity::Error, place, message, related: Vec::new(), help: None }
+        let (severity, message) = (Severity::Error, message.into());
+        Self { severity, place, message, related: Vec::new(), help: None, misspelling: None }
     }
 
     /// A warning at `place`.
@@ -46,6 +48,16 @@ impl Diagnostic {
     #[must_use]
     pub fn help(mut self, text: impl Into<String>) -> Self {
         self.help = Some(text.into());
+        self
+    }
+
+    /// If one of `defined` is close to `name`, asks whether that was meant, in place of other help.
+    ///
+    /// The search is made only for the diagnostics that are shown, so that a thousand undefined
+    /// names do not cost a thousand searches.
+    #[must_use]
+    pub fn suggest(mut self, name: &str, defined: &Names) -> Self {
+        self.misspelling = Some(Box::new((name.to_owned(), defined.clone())));
         self
     }
 
@@ -64,6 +76,7 @@ impl Diagnostic {
         let mut involved = vec![self.place.file];
         involved.extend(self.related.iter().map(|(place, _)| place.file));
         involved.dedup();
+        involved.retain(|&file| file != Place::NOWHERE.file);
         let snippets = involved.into_iter().map(|file| {
             let primary = (self.place.file == file)
                 .then(|| AnnotationKind::Primary.span(self.place.start..self.place.end));
@@ -96,6 +109,13 @@ impl Diagnostics {
     /// Puts `list` in order: errors first, then by place.
     pub fn new(files: &[SourceFile], mut list: Vec<Diagnostic>) -> Self {
         list.sort_by_key(|found| (found.severity, found.place.file, found.place.start));
+        for found in list.iter_mut().take(Self::SHOWN) {
+            if let Some((name, defined)) = found.misspelling.take().map(|boxed| *boxed)
+                && let Some(meant) = defined.nearest(&name)
+            {
+                found.help = Some(format!("did you mean `{meant}`?"));
+            }
+        }
         Self { files: files.to_vec(), list }
     }
 
@@ -136,19 +156,3 @@ impl fmt::Debug for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
-
-/// The candidate that `name` is most likely a misspelling of.
-pub(crate) fn nearest<'a>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let name = name.to_lowercase();
-    let limit = name.chars().count().div_ceil(3);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= limit)
-        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= limit)
-        .min()
-        .map(|(_, candidate)| candidate)
-}

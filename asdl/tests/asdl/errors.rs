@@ -1,4 +1,4 @@
-//! Each mistake that a schema can have, with its text.
+//! Each error that a schema can have, with its text.
 
 use asdl::{Config, SourceFile};
 use pretty_assertions::assert_eq;
@@ -9,16 +9,16 @@ use crate::read;
 const OTHERS: [(&str, &str); 2] =
     [("base.asdl", "expr = Number(int value) | Nil\n"), ("loop.asdl", "@import 'my.asdl'\n")];
 
-/// In `mistakes.txt`, a case is a line `=== title`, a schema, a line `---`, and what is reported.
+/// In `errors.txt`, a case is a line `=== title`, a schema, a line `---`, and what is reported.
 #[test]
-fn each_mistake_has_its_text() {
-    let cases = include_str!("mistakes.txt");
+fn each_error_has_its_text() {
+    let cases = include_str!("errors.txt");
     let mut reported = String::new();
     for case in cases.split("=== ").skip(1) {
         let (head, _) = case.split_once("---\n").unwrap();
         let (title, schema) = head.split_once('\n').unwrap();
-        let mistakes = read(&[("my.asdl", schema), OTHERS[0], OTHERS[1]]).expect_err(title);
-        reported += &format!("=== {head}---\n{mistakes}\n");
+        let errors = read(&[("my.asdl", schema), OTHERS[0], OTHERS[1]]).expect_err(title);
+        reported += &format!("=== {head}---\n{errors}\n\n");
     }
     assert_eq!(reported.trim_end(), cases.trim_end());
 }
@@ -28,17 +28,16 @@ fn the_configuration_is_checked_too() {
     let file = SourceFile { name: "my.asdl".into(), text: "a = (constant b)".into() };
     let config =
         Config { constant: Some("no type".into()), implied: vec!["Lod".into()], seldom: vec![] };
-    let mistakes = asdl::read(file, &config, &mut asdl::load_from_disk).unwrap_err();
+    let errors = asdl::read(file, &config, &mut asdl::load_from_disk).unwrap_err();
     assert_eq!(
-        mistakes.to_string(),
+        errors.to_string(),
         "error: `Lod` is configured as implied, but is in no plain enum
  |
  = help: name a constructor of a type that has no fields
 
 error: `constant` is configured as `no type`, which is not a Rust type
  |
- = help: give a path such as `crate::Value<'a>`
-"
+ = help: give a path such as `crate::Value<'a>`"
     );
 }
 
@@ -52,8 +51,8 @@ fn a_damaged_schema_is_refused_or_gives_valid_rust() {
     for damaged in removals.chain(cuts().map(|at| schema[..at].to_owned())) {
         match read(&[("my.asdl", &damaged), OTHERS[0]]) {
             Ok(schema) => assert!(asdl::emit(&schema).to_string().contains("AnyNode")),
-            Err(mistakes) => {
-                assert!(mistakes.to_string().contains("my.asdl:"), "{damaged}");
+            Err(errors) => {
+                assert!(errors.to_string().contains("my.asdl:"), "{damaged}");
                 refused += 1;
             }
         }
