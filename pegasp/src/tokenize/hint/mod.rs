@@ -3,8 +3,10 @@
 //! It takes the lines from the last whole compound statement down to the error, puts a keyword in
 //! the place of a similar name on the last of them, and sees whether they are then valid so far.
 
+mod cure;
 mod similar;
 
+pub use cure::keyword_cure;
 use pegasp_runtime::Input;
 
 use super::{Token, TokenType, tokenize_partial};
@@ -26,8 +28,8 @@ const MAX_NAMES: usize = 10;
 /// assert_eq!(&source[hinted.span.range()], "improt");
 /// ```
 pub fn keyword_hint(source: &str, error: &Finding) -> Option<Finding> {
-    let is_about_comma = error.msg.contains("Perhaps you forgot a comma");
-    if error.msg != "invalid syntax" && !is_about_comma {
+    let is_about_comma = is_about_comma(error);
+    if !may_be_typo(error) {
         return None;
     }
     let last = u32::try_from(error.lineno?).ok()?;
@@ -53,22 +55,35 @@ pub fn keyword_hint(source: &str, error: &Finding) -> Option<Finding> {
 
     let in_line = name.span.start as usize - code.rfind('\n').map_or(0, |at| at + 1);
     let start = lines.line_start(last as usize)? + margin + in_line;
-    let offset = |(_, column): (u32, u32)| Some(margin as i32 + column as i32 + 1);
-    Some(Finding {
+    Some(hinted(error, keyword, name.string, start, margin + name.start.1 as usize))
+}
+
+fn may_be_typo(error: &Finding) -> bool {
+    error.msg == "invalid syntax" || is_about_comma(error)
+}
+
+fn is_about_comma(error: &Finding) -> bool {
+    error.msg.contains("Perhaps you forgot a comma")
+}
+
+/// `error`, moved to a name on its line that starts at the offset `start` and at `column`, from 0.
+fn hinted(error: &Finding, keyword: &str, name: &str, start: usize, column: usize) -> Finding {
+    Finding {
         msg: format!("invalid syntax. Did you mean '{keyword}'?"),
-        offset: offset(name.start),
+        offset: Some(column as i32 + 1),
         end_lineno: error.lineno,
-        end_offset: offset(name.end),
-        span: Span::new(start, start + name.string.len()),
+        end_offset: Some((column + name.chars().count()) as i32 + 1),
+        span: Span::new(start, start + name.len()),
         ..error.clone()
-    })
+    }
 }
 
 /// The last line on which a compound statement starts that the parser has finished when it fails
 /// on `error_line`, or 0.
 ///
 /// A plain failure in a later clause, such as an `elif`, leaves the clauses before it standing as
-/// a statement. An error that `is_raised` there does not.
+/// a statement. An error that `is_raised` there does not. A function never counts: in CPython's
+/// second pass, `invalid_def_raw` matches it and gives a stand-in that has no line.
 fn last_compound_statement<'s>(
     tokens: impl Iterator<Item = Token<'s>>,
     error_line: u32,
@@ -81,6 +96,7 @@ fn last_compound_statement<'s>(
         is_compound: bool,
         /// A `try` is nothing without the clause after it.
         is_bare_try: bool,
+        is_async: bool,
     }
 
     let mut blocks = vec![Open::default()];
@@ -101,6 +117,7 @@ fn last_compound_statement<'s>(
             }
             (TokenType::Dedent, _) => blocks.pop().iter().for_each(&mut finish),
             (TokenType::Comment | TokenType::Nl, _) => {}
+            (_, "def") if open.is_async && !is_at_start => *open = Open::default(),
             _ if !std::mem::take(&mut is_at_start) => {}
             (_, "elif" | "else" | "except" | "finally") => {
                 if !is_raised {
@@ -111,9 +128,14 @@ fn last_compound_statement<'s>(
             (_, word) => {
                 finish(open);
                 let is_compound =
-                    ["async", "class", "def", "for", "if", "try", "while", "with"].contains(&word);
+                    ["async", "class", "for", "if", "try", "while", "with"].contains(&word);
                 let line = if is_compound || word == "match" { token.start.0 } else { 0 };
-                *open = Open { line, is_compound, is_bare_try: word == "try" };
+                *open = Open {
+                    line,
+                    is_compound,
+                    is_bare_try: word == "try",
+                    is_async: word == "async",
+                };
             }
         }
     }

@@ -27,6 +27,22 @@ pub(super) fn keywords_like(name: &str) -> impl Iterator<Item = &'static str> {
     near.min().map(|(_, keyword)| keyword).into_iter().chain(alike).take(MAX_CANDIDATES)
 }
 
+/// The keywords that differ from `name` in case alone, or by one letter that is added, dropped,
+/// changed or swapped with the next.
+pub(super) fn one_slip_from(name: &str) -> impl Iterator<Item = &'static str> {
+    Kind::KEYWORDS.iter().copied().filter(move |keyword| {
+        let same = name.bytes().zip(keyword.bytes()).take_while(|(a, b)| a == b).count();
+        let (typed, meant) = (&name.as_bytes()[same..], &keyword.as_bytes()[same..]);
+        let agree_after =
+            |a: usize, b: usize| typed.get(a..).is_some_and(|rest| Some(rest) == meant.get(b..));
+        name.eq_ignore_ascii_case(keyword)
+            || agree_after(1, 0)
+            || agree_after(0, 1)
+            || agree_after(1, 1)
+            || agree_after(2, 2) && (typed[0], typed[1]) == (meant[1], meant[0])
+    })
+}
+
 /// The edit distance, where a change of case costs 1 and any other edit 2.
 fn distance(from: &str, to: &str) -> usize {
     let mut row: Vec<usize> = (0..=to.len()).map(|count| 2 * count).collect();
