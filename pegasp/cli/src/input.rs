@@ -7,9 +7,9 @@ use std::path::Path;
 
 use pegasp::{Options, Span, Tree};
 
-use crate::Status;
 use crate::output::Output;
 use crate::report::{Format, Report};
+use crate::{Status, memory};
 
 /// Whether a path stands for standard input.
 pub fn is_stdin(path: &Path) -> bool {
@@ -63,10 +63,16 @@ impl Reader {
             }
         }
         let size = within_limit(expected_size()?)?;
-        self.buffer.try_reserve_exact(size.saturating_sub(length))?;
         let room = (Span::MAX_SOURCE_LEN + 1).saturating_sub(length);
-        input.take(room as u64).read_to_end(&mut self.buffer)?;
-        within_limit(self.buffer.len() as u64).inspect_err(|_| self.buffer.truncate(length))?;
+        let read = memory::fallibly(|| {
+            self.buffer.try_reserve_exact(size.saturating_sub(length))?;
+            input.take(room as u64).read_to_end(&mut self.buffer)
+        });
+        // The other files need the memory of one that is given up.
+        read.and_then(|_| within_limit(self.buffer.len() as u64)).inspect_err(|_| {
+            self.buffer.truncate(length);
+            self.buffer.shrink_to_fit();
+        })?;
         Ok(&self.buffer)
     }
 }

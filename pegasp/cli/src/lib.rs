@@ -3,6 +3,7 @@
 mod check;
 mod dump;
 mod input;
+mod memory;
 mod output;
 mod parse;
 mod report;
@@ -14,13 +15,14 @@ use std::ffi::OsString;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
+pub use memory::{Allocator, report_refused_stacks};
 use output::Output;
 
 /// Parse Python exactly as CPython 3.15 does.
 #[derive(Parser)]
 #[command(name = "pegasp", version, infer_long_args = true, args_override_self = true)]
 #[command(after_help = "Exit status: 0 if all is well, 1 for a syntax error, \
-                        2 for bad usage or a file that cannot be read.")]
+                        2 for bad usage, a file that cannot be read, or too little memory.")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -56,11 +58,13 @@ enum Status {
 
 /// Runs the command and gives its exit status. The first argument is the program's name.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let args = check::with_dashed_files_as_paths(args.into_iter().map(Into::into).collect());
     let arguments = match Arguments::try_parse_from(args) {
         Ok(arguments) => arguments,
         Err(usage) => {
-            let _ = usage.print();
-            return usage.exit_code() as u8;
+            let unwritten = usage.print().err();
+            let status = unwritten.map(|error| Output::new(ColorChoice::Auto).write_failed(&error));
+            return (usage.exit_code() as u8).max(status.unwrap_or(Status::Clean) as u8);
         }
     };
     let output = Output::new(arguments.color);

@@ -98,7 +98,11 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 pub fn stand_in(c: char) -> char {
     match c {
         '\0'..='\x1f' => char::from_u32(u32::from('␀') + u32::from(c)).unwrap_or(c),
-        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        '\x7f'..='\u{9f}' | '\u{2028}' | '\u{2029}' => '\u{fffd}',
+        // Those that set the direction of text.
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            '\u{fffd}'
+        }
         _ => c,
     }
 }

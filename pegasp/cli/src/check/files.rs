@@ -1,17 +1,26 @@
 //! Which files the paths on the command line stand for.
 
 use std::collections::HashSet;
+use std::fs::{self, FileType};
+use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
-
+use super::ignored::Rules;
+use super::ordered;
 use crate::input;
 
 /// A file to check, or a place that could not be searched.
 pub struct Found {
     pub path: PathBuf,
     pub trouble: Option<String>,
+}
+
+impl Found {
+    fn unreadable(path: &Path, error: &io::Error) -> Found {
+        let path = without_dot(path);
+        Found { path: path.to_owned(), trouble: Some(input::unreadable(path, error)) }
+    }
 }
 
 /// The files in the order of the paths, sorted below each folder, and each only once.
@@ -31,58 +40,80 @@ pub fn find(paths: &[PathBuf], jobs: usize) -> Vec<Found> {
     files
 }
 
-fn search(folder: &Path, jobs: usize) -> Vec<Found> {
-    // In a repository, the rules above the folder count too, up to its root. Outside one there
-    // is no root to stop at, and an unrelated .gitignore far above must not hide the files.
-    let in_repository = folder
-        .canonicalize()
-        .is_ok_and(|folder| folder.ancestors().any(|above| above.join(".git").exists()));
-    let mut walk = WalkBuilder::new(folder);
-    walk.standard_filters(false).git_ignore(true).parents(in_repository).require_git(in_repository);
-    walk.filter_entry(|entry| entry.file_name() != ".git").threads(jobs);
-
-    let (sender, receiver) = mpsc::channel();
-    walk.build_parallel().run(|| {
-        Box::new(|entry| {
-            if let Some(found) = found(entry, folder) {
-                sender.send(found).expect("the receiver outlives the walk");
-            }
-            WalkState::Continue
-        })
-    });
-    let mut files: Vec<Found> = receiver.try_iter().collect();
+/// Goes down level by level. The walker of `ignore` would open a `.gitignore` of any kind, a pipe
+/// too, and panics if the system refuses it a thread.
+fn search(root: &Path, jobs: usize) -> Vec<Found> {
+    let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let mut level = vec![Folder { path: root.to_owned(), rules: Rules::above(&real), real }];
+    let mut files = Vec::new();
+    while !level.is_empty() {
+        let folders = std::mem::take(&mut level);
+        let _ = ordered::for_each(
+            &folders,
+            jobs,
+            || (),
+            |(), folder| folder.list(),
+            |listing| {
+                files.extend(listing.files);
+                level.extend(listing.folders);
+                ControlFlow::<()>::Continue(())
+            },
+        );
+    }
     files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     files
 }
 
-fn found(entry: Result<DirEntry, ignore::Error>, folder: &Path) -> Option<Found> {
-    match entry {
-        Ok(entry) => is_python_file(&entry)
-            .then(|| Found { path: without_dot(entry.path()).to_owned(), trouble: None }),
-        Err(error) => {
-            let path = without_dot(path_of(&error).unwrap_or(folder));
-            // A .gitignore that is not understood is no reason to fail.
-            let trouble = input::unreadable(path, error.io_error().filter(|_| path.is_dir())?);
-            Some(Found { path: path.to_owned(), trouble: Some(trouble) })
+struct Folder {
+    /// As the user would spell it.
+    path: PathBuf,
+    /// From the root of the file system, as the rules need it.
+    real: PathBuf,
+    /// Those of the folders above.
+    rules: Rules,
+}
+
+#[derive(Default)]
+struct Listing {
+    files: Vec<Found>,
+    folders: Vec<Folder>,
+}
+
+impl Folder {
+    fn list(&self) -> Listing {
+        let mut listing = Listing::default();
+        if let Err(error) = self.add_entries(&mut listing) {
+            listing.files.push(Found::unreadable(&self.path, &error));
         }
+        listing
+    }
+
+    fn add_entries(&self, listing: &mut Listing) -> io::Result<()> {
+        let entries = fs::read_dir(&self.path)?.map(|entry| entry.map(|it| (it.file_name(), it)));
+        let entries = entries.collect::<io::Result<Vec<_>>>()?;
+        let rules =
+            self.rules.enter(&self.real, |file| entries.iter().any(|(name, _)| name == file));
+        for (name, entry) in entries.iter().filter(|(name, _)| name != ".git") {
+            let (path, real) = (entry.path(), || self.real.join(name));
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() && !rules.exclude(&real(), true) => {
+                    listing.folders.push(Folder { path, real: real(), rules: rules.clone() });
+                }
+                Ok(kind) if is_python_file(&path, kind) && !rules.exclude(&real(), false) => {
+                    listing.files.push(Found { path: without_dot(&path).into(), trouble: None });
+                }
+                Ok(_) => {}
+                Err(error) => listing.files.push(Found::unreadable(&path, &error)),
+            }
+        }
+        Ok(())
     }
 }
 
 /// Links to files count, broken ones too. Links to folders, pipes and devices do not.
-fn is_python_file(entry: &DirEntry) -> bool {
-    let path = entry.path();
+fn is_python_file(path: &Path, kind: FileType) -> bool {
     path.extension().is_some_and(|extension| extension == "py" || extension == "pyi")
-        && entry.file_type().is_some_and(|kind| {
-            kind.is_file() || kind.is_symlink() && path.metadata().map_or(true, |to| to.is_file())
-        })
-}
-
-fn path_of(error: &ignore::Error) -> Option<&Path> {
-    match error {
-        ignore::Error::WithPath { path, .. } => Some(path),
-        ignore::Error::WithDepth { err, .. } => path_of(err),
-        _ => None,
-    }
+        && (kind.is_file() || kind.is_symlink() && path.metadata().map_or(true, |to| to.is_file()))
 }
 
 fn without_dot(path: &Path) -> &Path {

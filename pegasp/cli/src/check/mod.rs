@@ -1,6 +1,8 @@
 //! `pegasp check`
 
+mod dashed;
 mod files;
+mod ignored;
 mod minimum;
 mod ordered;
 mod progress;
@@ -14,10 +16,11 @@ use std::{fmt, thread};
 use clap::Args;
 use pegasp::{Options, Version};
 
-use crate::Status;
 use crate::input::{self, Reader};
 use crate::output::{Output, is_capable_terminal};
 use crate::report::{Format, Report};
+use crate::{Status, memory};
+pub use dashed::with_dashed_files_as_paths;
 use progress::Progress;
 
 #[derive(Args)]
@@ -60,43 +63,50 @@ const MOST_JOBS: usize = 256;
 
 pub fn run(arguments: &Arguments, output: Output) -> Status {
     let jobs = arguments.jobs.or_else(|| thread::available_parallelism().ok());
-    let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS);
+    let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS).min(memory::most_threads());
     // A counter would get in the way of someone who is typing the source.
     let reads_stdin = arguments.paths.iter().any(|path| input::is_stdin(path));
     let shows_progress = !reads_stdin && is_capable_terminal(&io::stderr());
 
     let mut summary = Summary::default();
-    let written = Progress::during(shows_progress, |progress| {
-        let files = files::find(&arguments.paths, jobs);
-        progress.set_total(files.len());
-        let work = |reader: &mut Reader, file: &files::Found| {
-            let checked = match &file.trouble {
-                None => check(&file.path, reader, arguments, output),
-                Some(message) => Err(message.clone()),
-            };
-            progress.advance();
-            checked
+    let progress = Progress::new(shows_progress);
+    let files = files::find(&arguments.paths, jobs);
+    progress.set_total(files.len());
+    let work = |reader: &mut Reader, file: &files::Found| {
+        let checked = match &file.trouble {
+            None => check(&file.path, reader, arguments, output),
+            Some(message) => Err(message.clone()),
         };
-        ordered::for_each(&files, jobs, Reader::new, work, |checked| {
-            summary.add(&checked);
-            let written = match checked {
-                Ok(Checked { text, .. }) if text.is_empty() => Ok(()),
-                Ok(Checked { text, .. }) => {
-                    progress.aside(|| io::stdout().write_all(text.as_bytes()))
+        progress.advance();
+        checked
+    };
+    let mut is_pipe_closed = false;
+    let written = ordered::for_each(&files, jobs, Reader::new, work, |checked| {
+        summary.add(&checked);
+        match checked {
+            Ok(Checked { text, .. }) if text.is_empty() || is_pipe_closed => {}
+            Ok(Checked { text, .. }) => {
+                match progress.aside(|| io::stdout().write_all(text.as_bytes())) {
+                    Ok(()) => {}
+                    // The reader has seen enough, but the status must still speak for every file.
+                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                        is_pipe_closed = true
+                    }
+                    Err(error) => return ControlFlow::Break(error),
                 }
-                Err(message) => {
-                    progress.aside(|| output.trouble(message));
-                    Ok(())
-                }
-            };
-            written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        })
+            }
+            Err(message) => _ = progress.aside(|| output.trouble(message)),
+        }
+        ControlFlow::Continue(())
     });
+    drop(progress);
 
     if let ControlFlow::Break(error) = written {
-        return summary.status(arguments.deny_warnings).max(output.write_failed(&error));
+        return output.write_failed(&error);
     }
-    output.note(&summary.to_string());
+    if !is_pipe_closed {
+        output.note(&summary.to_string());
+    }
     summary.status(arguments.deny_warnings)
 }
 

@@ -1,74 +1,70 @@
 //! A counter on the terminal, while the work is long.
 
-use std::io::{self, Write};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Work that ends sooner shows no counter.
 const DELAY: Duration = Duration::from_millis(300);
 const INTERVAL: Duration = Duration::from_millis(100);
-const CLEAR_LINE: &str = "\r\x1b[K";
 
-#[derive(Default)]
+/// It leaves no trace once it is dropped.
 pub struct Progress {
-    done: AtomicUsize,
-    total: OnceLock<usize>,
-    /// Whether the counter is on the screen. Its holder has the terminal to itself.
-    is_drawn: Mutex<bool>,
+    bar: ProgressBar,
+    /// The thread that shows the counter after the delay, and ends when the sender is dropped.
+    /// The ticker of `indicatif` has no delay, and panics if the system refuses it a thread.
+    ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Progress {
-    /// Runs `work`, under a counter if `shown`, and leaves no trace of that.
-    pub fn during<T>(shown: bool, work: impl FnOnce(&Progress) -> T) -> T {
-        let progress = &Progress::default();
-        let result = thread::scope(|scope| {
-            let (_working, ended) = mpsc::channel::<()>();
-            if shown {
-                scope.spawn(move || {
-                    let mut wait = DELAY;
-                    while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                        progress.draw();
-                        wait = INTERVAL;
-                    }
-                });
-            }
-            work(progress)
-        });
-        progress.aside(|| result)
+    pub fn new(is_shown: bool) -> Progress {
+        let bar = ProgressBar::hidden().with_style(style("Finding files"));
+        let ticker = is_shown.then(|| start_ticker(bar.clone())).flatten();
+        Progress { bar, ticker }
     }
 
     pub fn set_total(&self, total: usize) {
-        self.total.get_or_init(|| total);
+        self.bar.set_length(total as u64);
+        self.bar.set_style(style("Checking {pos}/{len} files"));
     }
 
     pub fn advance(&self) {
-        self.done.fetch_add(1, Relaxed);
+        self.bar.inc(1);
     }
 
     /// Takes the counter off the screen while `print` writes there.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
-        let mut is_drawn = self.terminal();
-        if std::mem::take(&mut *is_drawn) {
-            let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
+        self.bar.suspend(print)
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((working, thread)) = self.ticker.take() {
+            drop(working);
+            let _ = thread.join();
         }
-        print()
+        self.bar.finish_and_clear();
     }
+}
 
-    fn draw(&self) {
-        let mut is_drawn = self.terminal();
-        let line = match self.total.get() {
-            Some(total) => {
-                format!("{CLEAR_LINE}Checking {}/{total} files", self.done.load(Relaxed))
+fn start_ticker(bar: ProgressBar) -> Option<(Sender<()>, JoinHandle<()>)> {
+    let (working, ended) = mpsc::channel();
+    let lasts = move |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+    let thread = thread::Builder::new().spawn(move || {
+        if lasts(DELAY) {
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+            bar.tick();
+            while lasts(INTERVAL) {
+                bar.tick();
             }
-            None => format!("{CLEAR_LINE}Finding files"),
-        };
-        *is_drawn = io::stderr().write_all(line.as_bytes()).is_ok();
-    }
+        }
+    });
+    Some((working, thread.ok()?))
+}
 
-    fn terminal(&self) -> MutexGuard<'_, bool> {
-        self.is_drawn.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates are well formed")
 }

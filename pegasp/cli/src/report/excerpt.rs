@@ -2,13 +2,11 @@
 
 use std::fmt::{self, Write};
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use clap::builder::styling::Style;
 use pegasp::{Finding, LineIndex};
-use unicode_width::UnicodeWidthStr;
 
 use crate::output::stand_in;
-
-const TAB: &str = "    ";
 
 /// A line of more characters than this is cut down to what is near the fault.
 const LONGEST_LINE: usize = 160;
@@ -16,21 +14,35 @@ const LONGEST_LINE: usize = 160;
 /// How many characters of such a line are kept before the fault, in it, and after it.
 const KEPT: usize = 32;
 
+/// Characters are counted in advance in blocks of this many bytes.
+const BLOCK: usize = 256;
+
 /// Finds the lines of one text's findings.
 pub struct Excerpts<'t> {
     text: &'t str,
     lines: LineIndex,
-    /// The last finding's offset and column. Counting on from there keeps a huge line with many
-    /// findings from taking quadratic time.
-    last: (usize, usize),
+    /// How many characters lie before each block. With these, a column costs the same however long
+    /// its line is, and in whatever order the findings come.
+    counts: Vec<usize>,
 }
 
 impl<'t> Excerpts<'t> {
     pub fn new(text: &'t str) -> Excerpts<'t> {
-        Excerpts { text, lines: LineIndex::new(text), last: (0, 1) }
+        let mut counts = vec![0];
+        for block in 0..text.len() / BLOCK {
+            let [start, end] = [block, block + 1].map(|at| text.floor_char_boundary(at * BLOCK));
+            counts.push(counts[block] + text[start..end].chars().count());
+        }
+        Excerpts { text, lines: LineIndex::new(text), counts }
     }
 
-    pub fn of(&mut self, finding: &Finding) -> Excerpt<'t> {
+    fn characters_before(&self, offset: usize) -> usize {
+        let block = offset / BLOCK;
+        let start = self.text.floor_char_boundary(block * BLOCK);
+        self.counts[block] + self.text[start..offset].chars().count()
+    }
+
+    pub fn of(&self, finding: &Finding) -> Excerpt<'t> {
         // The end of the file is shown at the end of its last line, not on an empty one after it.
         let last_byte = self.text.len().saturating_sub(1) as u32;
         let (line, _) = self.lines.line_and_column(finding.span.start.min(last_byte));
@@ -41,10 +53,10 @@ impl<'t> Excerpts<'t> {
         let (marked, after) = rest.split_at(in_line(finding.span.end).saturating_sub(before.len()));
 
         let start = line_start + before.len();
-        let on_the_way = (line_start..=start).contains(&self.last.0);
-        let (from, column) = if on_the_way { self.last } else { (line_start, 1) };
-        self.last = (start, column + self.text[from..start].chars().count());
-        Excerpt { line, column: self.last.1, before, marked, after }
+        let [first, start, end] =
+            [line_start, start, start + marked.len()].map(|at| self.characters_before(at));
+        let column = start - first + 1;
+        Excerpt { line, column, end_column: column + (end - start).max(1), before, marked, after }
     }
 }
 
@@ -54,17 +66,14 @@ pub struct Excerpt<'t> {
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
+    /// The column after the underline.
+    pub end_column: usize,
     before: &'t str,
     marked: &'t str,
     after: &'t str,
 }
 
 impl Excerpt<'_> {
-    /// The column after the underline.
-    pub fn end_column(&self) -> usize {
-        self.column + self.marked.chars().count().max(1)
-    }
-
     pub fn write(&self, out: &mut String, margin: Style, alert: Style) -> fmt::Result {
         let parts = [self.before, self.marked, self.after];
         let is_long = parts.iter().flat_map(|part| part.chars()).nth(LONGEST_LINE).is_some();
@@ -74,23 +83,21 @@ impl Excerpt<'_> {
             parts.map(shown)
         };
         // A finding of no width points at the character that follows.
-        let underlined =
-            if marked.is_empty() { first_character(self.after) } else { marked.clone() };
-        let (gap, carets) = (" ".repeat(before.width()), "^".repeat(underlined.width().max(1)));
-        let number = self.line.to_string();
-        let blank = " ".repeat(number.len());
-        writeln!(out, "{margin} {number} |{margin:#} {before}{marked}{after}")?;
-        writeln!(out, "{margin} {blank} |{margin:#} {gap}{alert}{carets}{alert:#}")
+        let length = if marked.is_empty() { after.ceil_char_boundary(1) } else { marked.len() };
+        let underline = AnnotationKind::Primary.span(before.len()..before.len() + length);
+        let line = before + &marked + &after;
+        let snippet = Snippet::source(line).line_start(self.line).annotation(underline);
+        // The line is cut already: the renderer's own cut takes time for the whole of it.
+        let renderer = Renderer::plain().line_num(margin).error(alert).term_width(usize::MAX / 2);
+        let drawn = renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        // Its first row is an empty margin.
+        drawn.lines().skip(1).try_for_each(|row| writeln!(out, " {row}"))
     }
 }
 
-/// Text whose width on a terminal is known: without tabs or control characters.
+/// Text without control characters, but for tabs, which the renderer expands.
 fn shown(text: &str) -> String {
-    text.replace('\t', TAB).chars().map(stand_in).collect()
-}
-
-fn first_character(text: &str) -> String {
-    text.chars().take(1).map(stand_in).collect()
+    text.chars().map(|c| if c == '\t' { c } else { stand_in(c) }).collect()
 }
 
 fn keep_start(text: &str) -> String {

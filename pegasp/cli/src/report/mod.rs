@@ -1,6 +1,7 @@
 //! A file's errors and warnings, in each output format.
 
 mod excerpt;
+pub mod json;
 
 use std::fmt::{self, Write};
 use std::path::Path;
@@ -8,7 +9,6 @@ use std::path::Path;
 use clap::ValueEnum;
 use clap::builder::styling::{AnsiColor, Style};
 use pegasp::{Finding, Source, SyntaxError, Tree};
-use serde_json::json;
 
 use crate::input;
 use crate::output::{Palette, visible};
@@ -60,13 +60,15 @@ impl<'a> Report<'a> {
         let name = input::name(self.path);
         let findings = self.warnings.iter().chain(self.error);
         if format == Format::Json {
-            return findings.into_iter().try_for_each(|finding| write_json(out, &name, finding));
+            out.extend(findings.map(|finding| json::finding(&name, finding)));
+            return Ok(());
         }
         let source = Source::from(self.bytes);
         let text = source.to_string_lossy();
-        let mut excerpts = Excerpts::new(&text);
+        let excerpts = Excerpts::new(&text);
         for finding in findings {
-            let hinted = pegasp::keyword_hint(&text, finding);
+            let hinted = pegasp::keyword_hint(&text, finding)
+                .or_else(|| pegasp::keyword_cure(&text, finding));
             let finding = hinted.as_ref().unwrap_or(finding);
             let excerpt = excerpts.of(finding);
             if format == Format::Github {
@@ -87,28 +89,17 @@ impl<'a> Report<'a> {
     }
 }
 
-fn write_json(out: &mut String, name: &str, finding: &Finding) -> fmt::Result {
-    let fields = [
-        ("path", json!(name)),
-        ("class", json!(finding.class.name())),
-        ("msg", json!(finding.msg)),
-        ("lineno", json!(finding.lineno)),
-        ("offset", json!(finding.offset)),
-        ("end_lineno", json!(finding.end_lineno)),
-        ("end_offset", json!(finding.end_offset)),
-    ];
-    writeln!(out, "{{{}}}", fields.map(|(key, value)| format!("\"{key}\":{value}")).join(","))
-}
-
 fn write_github(out: &mut String, name: &str, finding: &Finding, excerpt: &Excerpt) -> fmt::Result {
-    let escaped = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let escaped = |text: &str| {
+        visible(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+    };
     let level = if finding.class.is_warning() { "warning" } else { "error" };
     let file = escaped(name).replace(':', "%3A").replace(',', "%2C");
-    let (line, column, end) = (excerpt.line, excerpt.column, excerpt.end_column());
+    let (line, column, end) = (excerpt.line, excerpt.column, excerpt.end_column);
     writeln!(
         out,
         "::{level} file={file},line={line},col={column},endLine={line},endColumn={end},title={}::{}",
         finding.class.name(),
-        visible(&escaped(&finding.msg))
+        escaped(&finding.msg)
     )
 }

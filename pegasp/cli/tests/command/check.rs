@@ -64,3 +64,42 @@ fn an_unreadable_file_does_not_stop_the_others() {
     let Run { stdout, stderr, .. } = Project::new(&[("b.py", "$")]).run("check a.py b.py");
     assert!(stderr.starts_with("error: cannot read a.py: ") && stdout.starts_with("b.py:1:1: "));
 }
+
+#[test]
+fn a_closed_pipe_does_not_change_the_status() {
+    let project = Project::new(&[("a.py", &"x is 1\n".repeat(2000)), ("z.py", "$")]);
+    for (paths, status) in [("a.py", 0), ("a.py z.py", 1), ("a.py z.py missing.py", 2)] {
+        let mut child = project.command(&format!("check -j 1 {paths}")).spawn().unwrap();
+        drop(child.stdout.take());
+        assert_eq!(Run::from(child.wait_with_output().unwrap()).status, status, "{paths}");
+    }
+}
+
+#[test]
+fn a_gitignore_counts_however_it_was_saved() {
+    let project = Project::new(&[("a.py", "$"), ("b.py", "$"), ("c.py", "$")]);
+    project.write(".gitignore", b"\xef\xbb\xbf*.py\r\n# caf\xe9\r\n[z-a]\r\n!b.py\r\n");
+    assert_eq!(reported(&project, "."), ["b.py"]);
+}
+
+#[test]
+fn rules_are_anchored_at_their_folder_and_stop_at_a_repository() {
+    let project = Project::new(&[(".git/HEAD", ""), (".gitignore", "/src/a.py\nb.py")]);
+    project.write("src/.gitignore", "/c.py");
+    project.write("src/own/.git", "");
+    for name in ["src/a.py", "src/c.py", "src/d/a.py", "src/d/b.py", "src/d/c.py", "src/own/b.py"] {
+        project.write(name, "$");
+    }
+    for path in [".", "src", "./src/"] {
+        assert_eq!(reported(&project, path), ["src/d/a.py", "src/d/c.py", "src/own/b.py"]);
+    }
+}
+
+#[test]
+fn a_file_may_start_with_a_dash() {
+    for name in ["-a.py", "-h.py", "-j2.py", "--b.py", "--parse-only.py", "-c/d.py", "-hello"] {
+        let project = Project::new(&[(name, "$"), ("-j2", "$"), ("--deny", "$"), ("z.py", "$")]);
+        assert_eq!(reported(&project, &format!("-j2 --deny {name} z.py")), [name, "z.py"]);
+    }
+    assert_eq!(Project::new(&[("a.py", "")]).run("check a.py -b.py").status, 2);
+}

@@ -5,6 +5,8 @@ mod compile;
 mod manual;
 mod print;
 mod report;
+#[cfg(unix)]
+mod system;
 
 use std::fs;
 use std::io::Write;

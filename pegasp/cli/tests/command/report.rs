@@ -82,3 +82,29 @@ fn colour_follows_the_flag_and_then_the_environment() {
         assert_eq!(run.stdout.contains('\x1b'), is_colored, "{flag} {variables}");
     }
 }
+
+#[test]
+fn columns_are_right_on_a_long_line_with_warnings_out_of_order() {
+    let unit = "(é is 1 if 語 is 2 else 0),";
+    let run = piped("check --output-format concise -", unit.repeat(100));
+    let columns = run.stdout.lines().map(|line| line.split(':').nth(2).unwrap().parse().unwrap());
+    let expected = (0..100).flat_map(|at| [12, 2].map(|it| at * unit.chars().count() + it));
+    assert_eq!(columns.collect::<Vec<usize>>(), Vec::from_iter(expected));
+}
+
+#[test]
+fn beyond_pythons_reach_a_hint_must_be_the_only_cure() {
+    for (line, hint) in [
+        ("retrun x", Some("return")),
+        ("return x iff y else z", Some("if")),
+        ("return x i y", None),
+        ("retrun x\n    $", None),
+        ("result x", None),
+        ("seen add(x)", None),
+        ("dot x\n    return dot", None),
+    ] {
+        let source = format!("def f():\n{}    {line}\n", "    x = 1\n".repeat(200));
+        let stdout = piped("check --output-format concise -", source).stdout;
+        assert_eq!(stdout.split('\'').nth(1), hint, "{line}");
+    }
+}

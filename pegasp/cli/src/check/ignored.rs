@@ -1,0 +1,56 @@
+//! What the `.gitignore` files exclude from a search.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+/// The `.gitignore` files that count in a folder.
+#[derive(Clone)]
+pub struct Rules {
+    /// From the outermost to the nearest.
+    files: Vec<Arc<Gitignore>>,
+    in_repository: bool,
+}
+
+impl Rules {
+    /// In a repository, the rules above a folder count too, up to its root. Outside one there is
+    /// no root to stop at, and an unrelated `.gitignore` far above must not hide the files.
+    pub fn above(folder: &Path) -> Rules {
+        let depth = folder.ancestors().position(|above| above.join(".git").exists());
+        let above = folder.ancestors().skip(1).take(depth.unwrap_or(0));
+        let mut files: Vec<_> = above.filter_map(read).collect();
+        files.reverse();
+        Rules { files, in_repository: depth.is_some() }
+    }
+
+    /// The rules in a folder that lies under these. `has` tells whether it holds a name.
+    pub fn enter(&self, folder: &Path, has: impl Fn(&str) -> bool) -> Rules {
+        let mut rules = self.clone();
+        if self.in_repository && has(".git") {
+            rules.files.clear();
+        }
+        if has(".gitignore") {
+            rules.files.extend(read(folder));
+        }
+        rules
+    }
+
+    pub fn exclude(&self, path: &Path, is_folder: bool) -> bool {
+        let mut verdicts = self.files.iter().rev().map(|file| file.matched(path, is_folder));
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
+}
+
+/// As for git, a file that cannot be read, or a line that is not understood, excludes nothing.
+fn read(folder: &Path) -> Option<Arc<Gitignore>> {
+    // To open a pipe would block, and a device may never end.
+    let path = Some(folder.join(".gitignore")).filter(|path| path.is_file())?;
+    let bytes = fs::read(path).ok()?;
+    let mut builder = GitignoreBuilder::new(folder);
+    for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().ok().map(Arc::new)
+}
