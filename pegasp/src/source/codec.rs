@@ -12,8 +12,7 @@ use super::table::Table;
 use super::{from_utf8, replacement_at};
 use crate::Span;
 
-static CODECS: LazyLock<Vec<Codec>> =
-    LazyLock::new(|| include_str!("codecs.txt").split("\n@").skip(1).map(Codec::read).collect());
+static CODECS: LazyLock<Vec<Codec>> = LazyLock::new(|| Codec::read_all(include_str!("codecs.txt")));
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -38,6 +37,14 @@ pub(super) struct Codec {
 }
 
 impl Codec {
+    /// A checkout may have given the file CRLF line ends.
+    fn read_all(file: &'static str) -> Vec<Codec> {
+        file.split("\n@")
+            .skip(1)
+            .map(|section| Codec::read(section.trim_end_matches('\r')))
+            .collect()
+    }
+
     fn read(section: &'static str) -> Codec {
         let (heading, lines) = section.split_once('\n').unwrap_or((section, ""));
         let words: Vec<&str> = heading.split_ascii_whitespace().collect();
@@ -169,4 +176,21 @@ impl Codec {
 fn with_plain_newlines(bytes: &[u8]) -> Vec<u8> {
     let kept = (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
     kept.map(|at| bytes[at]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tables_read_the_same_with_either_line_end() {
+        let [lf, crlf] = ["\n", "\r\n"].map(|end| {
+            let file: String =
+                include_str!("codecs.txt").lines().flat_map(|it| [it, end]).collect();
+            let parts =
+                |it: Codec| (it.name, it.base, it.aliases, Vec::from_iter(it.lines.lines()));
+            Vec::from_iter(Codec::read_all(file.leak()).into_iter().map(parts))
+        });
+        assert!(lf.len() > 50 && lf == crlf);
+    }
 }
