@@ -24,7 +24,9 @@ pub use pegasp_runtime::{At, Builder, Spanned};
 
 /// The schema as data, and nodes whose kind is known only at run time.
 pub mod reflect {
-    pub use pegasp_runtime::tree::{FieldInfo, Holds, Items, Kind, Part, Parts, Shape};
+    pub use pegasp_runtime::tree::{
+        AssemblyError, FieldInfo, Foreign, Holds, Items, Kind, Misfit, Part, Parts, Shape, assemble,
+    };
 }
 
 #[cfg(doctest)]

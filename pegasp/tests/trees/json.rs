@@ -88,7 +88,7 @@ fn an_error_gives_the_place_and_the_cause() {
         ("{'_type':'Set','lineno':1}", "give both `lineno` and `col_offset`, or neither"),
         (
             "{'_type':'Set','lineno':4294967296}",
-            ".lineno: expected an integer of 32 bits, found 4294967296",
+            "`lineno`: expected an integer of 32 bits, found 4294967296",
         ),
         (
             "{'_type':'Constant','value':{'bytes':'Ā'}}",

@@ -3,6 +3,7 @@
 //! The code that is generated from a schema describes its nodes through [`Node`] and [`Reflect`].
 //! Everything here is written once over that description, and is safe on a tree of any depth.
 
+mod assemble;
 mod compare;
 mod diagram;
 mod dump;
@@ -16,6 +17,7 @@ mod relocate;
 mod value;
 mod walk;
 
+pub use assemble::{AssemblyError, Foreign, Misfit, assemble};
 pub use compare::{compare, compare_with_positions};
 pub use diagram::{write_dot, write_outline};
 pub use dump::{DumpOptions, debug, dump, dump_onto, write_dump};

@@ -9,8 +9,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error};
 use super::TYPE;
 use super::data::{Data, DataSeed};
 use crate::tree::{
-    ConstantValue, Field, FieldInfo, Holds, Kind, Node, Part, Parts, Point, Position, Reflect,
-    Shape, descend,
+    ConstantValue, Field, Foreign, Holds, Kind, Node, Point, Position, Reflect, assemble,
 };
 use crate::{Arena, Span};
 
@@ -51,129 +50,76 @@ impl<'de, 'a, T: Node<'a>> DeserializeSeed<'de> for NodeSeed<'a, T> {
         let scratch = Arena::new();
         let data = DataSeed(&scratch).deserialize(deserializer)?;
         let kinds = T::Any::kinds().iter().enumerate().map(|(at, kind)| (kind.name, at)).collect();
-        let reader = Reader { arena: self.0, kinds };
-        let root: T::Any = reader.node(data, None).map_err(D::Error::custom)?;
+        let mut reader = Reader { arena: self.0, kinds, data: PhantomData };
+        let root: T::Any = assemble(self.0, &mut reader, data).map_err(D::Error::custom)?;
         let name = root.kind().name;
         T::from_any(root).ok_or_else(|| D::Error::custom(format!("the root cannot be a `{name}`")))
     }
 }
 
-/// A cause, and the way to its place.
-struct Fault {
-    cause: String,
-    /// The steps, from the last one back.
-    path: Vec<String>,
-}
-
-impl Fault {
-    const MAX_STEPS: usize = 16;
-
-    fn within(mut self, step: impl fmt::Display) -> Fault {
-        if self.path.len() < Fault::MAX_STEPS {
-            self.path.push(step.to_string());
-        } else if self.path.len() == Fault::MAX_STEPS {
-            self.path.push("[...]".to_owned());
-        }
-        self
-    }
-}
-
-impl From<String> for Fault {
-    fn from(cause: String) -> Fault {
-        Fault { cause, path: Vec::new() }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path.iter().rev().try_for_each(|step| f.write_str(step))?;
-        write!(f, "{}{}", if self.path.is_empty() { "" } else { ": " }, self.cause)
-    }
-}
-
-fn expected<T>(what: impl fmt::Display, found: impl fmt::Display) -> Result<T, Fault> {
-    Err(format!("expected {what}, found {found}").into())
+fn expected<T>(what: &str, found: impl fmt::Display) -> Result<T, String> {
+    Err(format!("expected {what}, found {found}"))
 }
 
 type Entries<'d> = &'d [(&'d str, Data<'d>)];
+
+fn entries(node: Data<'_>) -> Result<Entries<'_>, String> {
+    if let Data::Map(entries) = node { Ok(entries) } else { expected("a node", node) }
+}
 
 fn entry<'d>(entries: Entries<'d>, key: &str) -> Option<Data<'d>> {
     entries.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
 }
 
-struct Reader<'a> {
+struct Reader<'a, 'd> {
     arena: &'a Arena,
     kinds: HashMap<&'static str, usize>,
+    data: PhantomData<Data<'d>>,
 }
 
-impl<'a> Reader<'a> {
-    fn node<N: Reflect<'a>>(&self, data: Data, type_name: Option<&str>) -> Result<N, Fault> {
-        let Data::Map(entries) = data else { return expected("a node", data) };
+impl<'a, 'd, N: Reflect<'a>> Foreign<'a, N> for Reader<'a, 'd> {
+    type Value = Data<'d>;
+    type Error = String;
+
+    fn kind(&mut self, node: &Data<'d>) -> Result<usize, String> {
+        let entries = entries(*node)?;
         let Some(Data::Str(name)) = entry(entries, TYPE) else {
-            return Err(format!("a node needs the name of its kind under `{TYPE}`").into());
+            return Err(format!("a node needs the name of its kind under `{TYPE}`"));
         };
         let index = *self.kinds.get(name).ok_or_else(|| format!("no node is named {name:?}"))?;
-        let kind = &N::kinds()[index];
-        if let Some(wanted) = type_name.filter(|&wanted| wanted != kind.type_name) {
-            return expected(format!("a node of the type `{wanted}`"), format!("`{name}`"));
-        }
-        check_keys(kind, entries)?;
-        let mut parts = Vec::with_capacity(kind.fields.len());
-        for info in kind.fields {
-            parts.push(match entry(entries, info.name) {
-                Some(data) => self
-                    .part(info, data)
-                    .map_err(|fault| fault.within(format_args!(".{}", info.name)))?,
-                None => self
-                    .omitted(info)
-                    .ok_or_else(|| format!("`{name}` lacks its field `{}`", info.name))?,
-            });
-        }
-        let span = if kind.positioned { position(entries)?.into() } else { Span::NONE };
-        let node = N::build(index, span, Parts { arena: self.arena, parts: &parts });
-        Ok(node.expect("each part has been read as its field's type"))
+        check_keys(&N::kinds()[index], entries).map(|()| index)
     }
 
-    fn omitted<N: Reflect<'a>>(&self, info: &FieldInfo) -> Option<Part<'a, N>> {
-        match info.shape {
-            Shape::Optional => Some(Part::Field(Field::None)),
-            Shape::List | Shape::ListOfOptional => Some(Part::Items(Vec::new())),
-            Shape::One => {
-                let implied = |kind: &Kind| kind.implied && kind.type_name == info.type_name;
-                let index = N::kinds().iter().position(implied)?;
-                let node = N::build(index, Span::NONE, Parts { arena: self.arena, parts: &[] });
-                Some(Part::Field(Field::Node(node.ok()?)))
-            }
-        }
+    fn field(
+        &mut self,
+        node: &Data<'d>,
+        kind: usize,
+        field: usize,
+    ) -> Result<Option<Data<'d>>, String> {
+        Ok(entry(entries(*node)?, N::kinds()[kind].fields[field].name))
     }
 
-    fn part<N: Reflect<'a>>(&self, info: &FieldInfo, data: Data) -> Result<Part<'a, N>, Fault> {
-        match (info.shape, data) {
-            (Shape::One | Shape::Optional, _) => self.value(info, data).map(Part::Field),
-            (_, Data::List(items)) => {
-                let item = |(at, &item)| {
-                    self.value(info, item).map_err(|fault| fault.within(format_args!("[{at}]")))
-                };
-                items.iter().enumerate().map(item).collect::<Result<_, _>>().map(Part::Items)
-            }
-            _ => expected("an array", data),
-        }
+    fn span(&mut self, node: &Data<'d>) -> Result<Span, String> {
+        position(entries(*node)?).map(Span::from)
     }
 
-    fn value<N: Reflect<'a>>(&self, info: &FieldInfo, data: Data) -> Result<Field<'a, N>, Fault> {
-        let optional = matches!(info.shape, Shape::Optional | Shape::ListOfOptional);
-        Ok(match (info.holds, data) {
-            (_, Data::Null) if optional => Field::None,
-            (Holds::Node, _) => Field::Node(descend(|| self.node(data, Some(info.type_name)))?),
+    fn items(&mut self, list: Data<'d>) -> Result<Vec<Data<'d>>, String> {
+        if let Data::List(items) = list { Ok(items.to_vec()) } else { expected("an array", list) }
+    }
+
+    fn is_none(&self, value: &Data<'d>) -> bool {
+        matches!(value, Data::Null)
+    }
+
+    fn scalar(&mut self, holds: Holds, data: Data<'d>) -> Result<Field<'a, N>, String> {
+        Ok(match (holds, data) {
             (Holds::Constant, _) => Field::Constant(N::Constant::from_data(data, self.arena)?),
-            (Holds::Identifier | Holds::String, Data::Str(text)) => {
-                Field::Str(self.arena.alloc_str(text))
-            }
-            (Holds::Identifier | Holds::String, _) => return expected("a string", data),
             (Holds::Int, _) => Field::Int(int(data)?),
             (Holds::Float, _) => Field::Float(float(data)?),
             (Holds::Bool, Data::Bool(value)) => Field::Bool(value),
             (Holds::Bool, _) => return expected("true or false", data),
+            (_, Data::Str(text)) => Field::Str(self.arena.alloc_str(text)),
+            _ => return expected("a string", data),
         })
     }
 }
@@ -193,28 +139,28 @@ fn check_keys(kind: &Kind, entries: Entries) -> Result<(), String> {
     Ok(())
 }
 
-fn position(entries: Entries) -> Result<Position, Fault> {
+fn position(entries: Entries) -> Result<Position, String> {
     let number = |key| match entry(entries, key) {
         None | Some(Data::Null) => Ok(None),
-        Some(data) => int(data).map(Some).map_err(|fault| fault.within(format_args!(".{key}"))),
+        Some(data) => int(data).map(Some).map_err(|cause| format!("`{key}`: {cause}")),
     };
     let point = |line, column| match (number(line)?, number(column)?) {
         (Some(line), Some(column)) => Ok(Some(Point { line, column })),
         (None, None) => Ok(None),
-        _ => Err(Fault::from(format!("give both `{line}` and `{column}`, or neither"))),
+        _ => Err(format!("give both `{line}` and `{column}`, or neither")),
     };
     let [line, column, end_line, end_column] = Position::NAMES;
     Ok(Position { start: point(line, column)?, end: point(end_line, end_column)? })
 }
 
-fn int(data: Data) -> Result<i32, Fault> {
+fn int(data: Data) -> Result<i32, String> {
     match data {
         Data::Int(value) if let Ok(value) = value.try_into() => Ok(value),
         _ => expected("an integer of 32 bits", data),
     }
 }
 
-fn float(data: Data) -> Result<f64, Fault> {
+fn float(data: Data) -> Result<f64, String> {
     match data {
         Data::Float(value) => Ok(value),
         Data::Int(value) => Ok(value as f64),
