@@ -40,7 +40,26 @@ pub fn optimize<'a, 'l>(
         return root;
     }
     let keeps_annotations = Future::of(root, Version::LATEST).annotations;
-    Optimizer { arena, lines: lines.into(), keeps_docstrings: level == 1, keeps_annotations }
+    let (lines, keeps_docstrings) = (lines.into(), level == 1);
+    Optimizer { arena, lines, keeps_docstrings, keeps_annotations, folds: true }.transform_mod(root)
+}
+
+/// The tree that a plain `ast.parse` gives under `python -OO`: of all that [`optimize`] does, only
+/// the docstrings are removed.
+///
+/// ```
+/// let (tree, arena) = (pegasp::parse("'Greets.'\n__debug__")?, pegasp::Arena::new());
+/// let root = pegasp::remove_docstrings(&arena, tree.root(), tree.lines());
+/// assert_eq!(pegasp::unparse(root)?, "__debug__");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn remove_docstrings<'a, 'l>(
+    arena: &'a Arena,
+    root: Mod<'a>,
+    lines: impl Into<Option<&'l LineIndex>>,
+) -> Mod<'a> {
+    let lines = lines.into();
+    Optimizer { arena, lines, keeps_docstrings: false, keeps_annotations: true, folds: false }
         .transform_mod(root)
 }
 
@@ -50,6 +69,8 @@ struct Optimizer<'a, 'l> {
     keeps_docstrings: bool,
     /// Postponed annotations become strings, which must show what was written.
     keeps_annotations: bool,
+    /// Whether expressions and patterns change.
+    folds: bool,
 }
 
 /// Transforms a `def` or an `async def`.
@@ -99,7 +120,7 @@ impl<'a> Transformer<'a> for Optimizer<'a, '_> {
 
     fn transform_name(&mut self, node: &'a Name<'a>) -> Expr<'a> {
         match (node.id, node.ctx) {
-            ("__debug__", ExprContext::Load) => {
+            ("__debug__", ExprContext::Load) if self.folds => {
                 self.arena.at(node.span).Constant(false.into(), None)
             }
             _ => Expr::Name(node),
@@ -108,16 +129,22 @@ impl<'a> Transformer<'a> for Optimizer<'a, '_> {
 
     fn transform_bin_op(&mut self, node: &'a BinOp<'a>) -> Expr<'a> {
         let node = node.fold(self);
-        as_f_string(self.arena, node).unwrap_or(Expr::BinOp(node))
+        self.folds.then(|| as_f_string(self.arena, node)).flatten().unwrap_or(Expr::BinOp(node))
     }
 
     fn transform_match_value(&mut self, node: &'a MatchValue<'a>) -> Pattern<'a> {
+        if !self.folds {
+            return Pattern::MatchValue(node);
+        }
         Pattern::MatchValue(
             self.arena.alloc(MatchValue { value: fold_number(self.arena, node.value), ..*node }),
         )
     }
 
     fn transform_match_mapping(&mut self, node: &'a MatchMapping<'a>) -> Pattern<'a> {
+        if !self.folds {
+            return Pattern::MatchMapping(node);
+        }
         let keys = self
             .arena
             .alloc_slice_fill_iter(node.keys.iter().map(|&key| fold_number(self.arena, key)));

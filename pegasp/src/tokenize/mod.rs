@@ -7,7 +7,7 @@ mod kind;
 
 use std::borrow::Cow;
 
-pub use hint::{keyword_cure, keyword_hint};
+pub use hint::{keyword_cure, keyword_hint, keyword_hint_start};
 pub use iter::TokenIter;
 pub use kind::TokenType;
 use pegasp_runtime::Spanned;

@@ -8,6 +8,9 @@ use crate::ast::{
 };
 use crate::evaluate::docstring;
 
+/// Indentation grows with the square of the depth. The parser stops at 100.
+const MAX_OPEN_BLOCKS: usize = 1000;
+
 /// Calls a method with the fields that a statement and its `async` or starred twin both have.
 macro_rules! twin {
     ($writer:ident.function($keyword:literal, $node:ident)) => {{
@@ -301,6 +304,9 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn indented(&mut self, inside: impl FnOnce(&mut Self)) {
+        if self.level == MAX_OPEN_BLOCKS {
+            return self.refuse("stmt", "it is inside too many blocks");
+        }
         self.level += 1;
         inside(self);
         self.level -= 1;

@@ -69,3 +69,12 @@ fn a_huge_integer_is_written_in_hexadecimal() {
         assert_eq!(pegasp::unparse(pegasp::parse(&source).unwrap().root()).unwrap(), source);
     }
 }
+
+#[test]
+fn deep_blocks_are_refused() {
+    let arena = Arena::new();
+    let make = Make(&arena);
+    let wrap = |inner, _| make.r#while(make.name("a"), &[inner], &[]);
+    let error = through_all(&arena, (0..DEPTH).fold(make.pass(), wrap)).unwrap_err();
+    assert_eq!(error.reason, "it is inside too many blocks");
+}

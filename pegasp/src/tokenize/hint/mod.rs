@@ -78,6 +78,13 @@ fn hinted(error: &Finding, keyword: &str, name: &str, start: usize, column: usiz
     }
 }
 
+/// The line at which CPython's traceback starts to look for the hint, or 0 for the top. The error
+/// is on `error_line`, and is either plain "invalid syntax" or about a forgotten comma.
+pub fn keyword_hint_start(source: &str, error_line: u32, is_about_comma: bool) -> u32 {
+    tokenize_partial(source)
+        .map_or(0, |(tokens, _)| last_compound_statement(tokens.iter(), error_line, is_about_comma))
+}
+
 /// The last line on which a compound statement starts that the parser has finished when it fails
 /// on `error_line`, or 0.
 ///
