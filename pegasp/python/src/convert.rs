@@ -2,14 +2,14 @@
 
 use std::ptr;
 
-use pegasp::ast::{AnyNode, Field, Node, Reflect, Value};
-use pegasp::{Arena, LineIndex, Tree};
+use pegasp::LineIndex;
+use pegasp::ast::{AnyNode, Field, Mod, Node, Reflect, Value};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use pyo3::{IntoPyObjectExt, ffi, intern};
 
 use crate::constant::constant;
-use crate::mould::{Mould, moulds};
+use crate::mould::{Moulds, moulds};
 use crate::positions::Cursor;
 use crate::recent::Recent;
 use crate::slots::Slots;
@@ -20,15 +20,13 @@ const MAX_DEPTH: usize = 24;
 
 type Object<'py> = Bound<'py, PyAny>;
 
-/// The tree as Python objects, at a level of `ast.parse`'s `optimize`.
-pub fn convert<'py>(py: Python<'py>, tree: &Tree, optimize: u8) -> PyResult<Object<'py>> {
-    let arena = Arena::new();
-    let root = pegasp::optimize(&arena, tree.root(), optimize, tree.lines());
+/// The tree as Python objects.
+pub fn convert<'py>(py: Python<'py>, root: Mod<'_>, lines: &LineIndex) -> PyResult<Object<'py>> {
     let mut converter = Converter {
         py,
         moulds: moulds(py)?,
-        lines: tree.lines(),
-        cursor: Cursor::new(tree.lines()),
+        lines,
+        cursor: Cursor::new(lines),
         recent: Recent::take(),
         waiting: Vec::new(),
     };
@@ -42,7 +40,7 @@ pub fn convert<'py>(py: Python<'py>, tree: &Tree, optimize: u8) -> PyResult<Obje
 
 struct Converter<'py, 'a> {
     py: Python<'py>,
-    moulds: &'static [Mould],
+    moulds: &'static Moulds,
     lines: &'a LineIndex,
     cursor: Cursor<'a>,
     recent: Recent,

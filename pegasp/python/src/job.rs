@@ -1,12 +1,14 @@
 //! One parse or check: the work, which needs no interpreter, and its outcome for Python.
 
-use pegasp::{Finding, Mode, Options, Source, SyntaxError, Tree};
-use pyo3::exceptions::PyValueError;
+use pegasp::ast::{Mod, Node};
+use pegasp::{Arena, Finding, LineIndex, Mode, Options, Source, SyntaxError, Tree};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
 
 use crate::collector;
 use crate::convert::convert;
+use crate::read::{Positions, read};
 
 /// A shorter source is done within microseconds, while winning the GIL back from a busy thread
 /// takes milliseconds.
@@ -18,6 +20,8 @@ const DETACH_FROM: usize = 2048;
 pub struct Settings {
     options: Options,
     optimize: u8,
+    /// Whether docstrings go even if nothing is optimised.
+    drops_docstrings: bool,
     is_check: bool,
 }
 
@@ -30,6 +34,7 @@ impl Settings {
         feature_version: Option<u8>,
         target_version: Option<&str>,
         optimize: u8,
+        drops_docstrings: bool,
         is_check: bool,
     ) -> PyResult<Settings> {
         let mode = match mode {
@@ -46,7 +51,7 @@ impl Settings {
             .map_err(|error| PyValueError::new_err(format!("target_version: {error}")))?;
         let options =
             Options { mode, type_comments, feature_version, target_version, ..Options::default() };
-        Ok(Settings { options, optimize, is_check })
+        Ok(Settings { options, optimize, drops_docstrings, is_check })
     }
 }
 
@@ -85,9 +90,23 @@ impl Settings {
         };
         let findings: Vec<_> = warnings.iter().chain(error).map(fields).collect();
         collector::paused(py, || {
-            let tree = tree.map(|tree| convert(py, tree, self.optimize)).transpose()?;
+            let tree = tree.map(|tree| self.objects(py, tree.root(), tree.lines())).transpose()?;
             (tree, findings).into_pyobject(py)
         })
+    }
+
+    fn objects<'py>(
+        &self,
+        py: Python<'py>,
+        root: Mod<'_>,
+        lines: &LineIndex,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let arena = Arena::new();
+        let root = match self.drops_docstrings {
+            true => pegasp::remove_docstrings(&arena, root, lines),
+            false => pegasp::optimize(&arena, root, self.optimize, lines),
+        };
+        convert(py, root, lines)
     }
 }
 
@@ -113,4 +132,26 @@ pub fn run<'py>(source: &Bound<'py, PyAny>, settings: &Settings) -> PyResult<Rep
         false => py.detach(|| settings.work(source)),
     };
     settings.report(py, &outcome)
+}
+
+/// What `ast.parse` makes of a tree: a validated and perhaps optimised copy.
+#[pyfunction]
+pub fn rebuild<'py>(tree: &Bound<'py, PyAny>, settings: &Settings) -> PyResult<Bound<'py, PyAny>> {
+    let (py, arena) = (tree.py(), Arena::new());
+    let node = read(&arena, tree, Positions::Read)?;
+    let expected = match settings.options.mode {
+        Mode::Exec => "Module",
+        Mode::Eval => "Expression",
+        Mode::Single => "Interactive",
+        Mode::FuncType => "FunctionType",
+    };
+    let Some(root) = Mod::from_any(node).filter(|root| root.kind_name() == expected) else {
+        let message = format!("expected {expected} node, got {}", node.kind_name());
+        return Err(PyTypeError::new_err(message));
+    };
+    pegasp::validate(root, None).map_err(|error| match error.class {
+        "TypeError" => PyTypeError::new_err(error.msg),
+        _ => PyValueError::new_err(error.msg),
+    })?;
+    collector::paused(py, || settings.objects(py, root, &LineIndex::new("")))
 }

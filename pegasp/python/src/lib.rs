@@ -7,30 +7,51 @@ mod job;
 mod mould;
 mod pool;
 mod positions;
+mod read;
 mod recent;
 mod slots;
+mod unparse;
 
+use std::ffi::OsString;
+
+use pyo3::exceptions::PyImportError;
+use pyo3::ffi;
 use pyo3::prelude::*;
 
 #[pymodule]
-mod _native {
-    use std::ffi::OsString;
-
-    use pyo3::prelude::*;
-
-    #[pymodule_export]
-    use crate::job::{Settings, run};
-    #[pymodule_export]
-    use crate::mould::{install, schema};
-    #[pymodule_export]
-    use crate::pool::{Pool, Ticket, cores};
-
-    #[pymodule_export]
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-    /// Runs the `pegasp` command and gives its exit status.
-    #[pyfunction]
-    fn command(py: Python<'_>, args: Vec<OsString>) -> u8 {
-        py.detach(|| pegasp_cli::run(args))
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    // Classes and names are kept in statics, here and in PyO3, so this comes before any is made.
+    // SAFETY: the thread is attached, so it has an interpreter.
+    if unsafe { ffi::PyInterpreterState_Get() != ffi::PyInterpreterState_Main() } {
+        return Err(PyImportError::new_err("pegasp cannot be imported in a subinterpreter"));
     }
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("USES_DICT_LAYOUT", cfg!(tested_dict_layout))?;
+    module.add_class::<job::Settings>()?;
+    module.add_class::<pool::Pool>()?;
+    module.add_class::<pool::Ticket>()?;
+    let functions = [
+        wrap_pyfunction!(command, module),
+        wrap_pyfunction!(hint_start, module),
+        wrap_pyfunction!(job::rebuild, module),
+        wrap_pyfunction!(job::run, module),
+        wrap_pyfunction!(mould::added, module),
+        wrap_pyfunction!(mould::install, module),
+        wrap_pyfunction!(mould::schema, module),
+        wrap_pyfunction!(pool::cores, module),
+        wrap_pyfunction!(unparse::unparse, module),
+    ];
+    functions.into_iter().try_for_each(|function| module.add_function(function?))
+}
+
+/// Runs the `pegasp` command and gives its exit status.
+#[pyfunction]
+fn command(py: Python<'_>, args: Vec<OsString>) -> u8 {
+    py.detach(|| pegasp_cli::run(args))
+}
+
+/// The line at which a traceback starts to look for a misspelt keyword.
+#[pyfunction]
+fn hint_start(source: &str, error_line: u32, is_about_comma: bool) -> u32 {
+    pegasp::keyword_hint_start(source, error_line, is_about_comma)
 }

@@ -1,15 +1,19 @@
 //! How each kind of node in the schema becomes an instance of its Python class.
 
+use std::ops::Index;
+
 use pegasp::ast::reflect::{Kind, Shape};
 use pegasp::ast::{AnyNode, Reflect};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::{PyDict, PyTuple, PyType};
+use rustc_hash::FxHashMap;
 
 use crate::slots::Template;
 
-static MOULDS: PyOnceLock<Vec<Mould>> = PyOnceLock::new();
+static MOULDS: PyOnceLock<Moulds> = PyOnceLock::new();
+static ADDED: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
 
 /// What `_nodes.py` has prepared for one kind of node.
 #[derive(FromPyObject)]
@@ -26,15 +30,45 @@ pub struct Mould {
 }
 
 /// A mould for each of the schema's kinds, in its order.
-pub fn moulds(py: Python<'_>) -> PyResult<&'static [Mould]> {
-    let moulds = MOULDS.get(py).map(Vec::as_slice);
+pub struct Moulds {
+    all: Vec<Mould>,
+    /// The index of each, by the address of its class.
+    kinds: FxHashMap<usize, usize>,
+}
+
+impl Moulds {
+    /// The kind of a class of nodes, or of a subclass of one.
+    pub fn kind_of(&self, class: &Bound<'_, PyType>) -> Option<usize> {
+        let kind = |class: &Bound<'_, PyAny>| self.kinds.get(&class.as_ptr().addr()).copied();
+        kind(class).or_else(|| class.mro().iter().find_map(|base| kind(&base)))
+    }
+}
+
+impl Index<usize> for Moulds {
+    type Output = Mould;
+
+    #[inline]
+    fn index(&self, kind: usize) -> &Mould {
+        &self.all[kind]
+    }
+}
+
+pub fn moulds(py: Python<'_>) -> PyResult<&'static Moulds> {
+    let moulds = MOULDS.get(py);
     moulds.ok_or_else(|| PyRuntimeError::new_err("the classes of the nodes are not installed"))
 }
 
 /// Takes the moulds, once.
 #[pyfunction]
 pub fn install(py: Python<'_>, moulds: Vec<Mould>) {
-    MOULDS.get_or_init(py, || moulds);
+    let kinds = moulds.iter().map(|mould| mould.node_class.as_ptr().addr()).zip(0..).collect();
+    MOULDS.get_or_init(py, || Moulds { all: moulds, kinds });
+}
+
+/// The dict of the classes that the host lacks. Like the moulds, it outlives a reload.
+#[pyfunction]
+pub fn added(py: Python<'_>) -> &'static Py<PyDict> {
+    ADDED.get_or_init(py, || PyDict::new(py).unbind())
 }
 
 type Text = &'static str;

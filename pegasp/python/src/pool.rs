@@ -1,11 +1,14 @@
 //! Threads that read files and parse or check them. They never touch the interpreter.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use std::{fs, io, thread};
+use std::{mem, process, thread};
 
+use pegasp::Span;
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 
@@ -28,14 +31,14 @@ pub fn cores() -> usize {
 #[pyclass(frozen, module = "pegasp._native")]
 pub struct Pool {
     settings: Settings,
-    jobs: Sender<Job>,
+    jobs: Unforked<Sender<Job>>,
 }
 
 /// A file whose outcome is on its way.
 #[pyclass(frozen, module = "pegasp._native")]
 pub struct Ticket {
     settings: Settings,
-    outcome: Mutex<Receiver<Reply>>,
+    outcome: Unforked<Mutex<Receiver<Reply>>>,
 }
 
 #[pymethods]
@@ -53,13 +56,13 @@ impl Pool {
                 }
             })?;
         }
-        Ok(Pool { settings: settings.clone(), jobs })
+        Ok(Pool { settings: settings.clone(), jobs: Unforked::new(jobs) })
     }
 
     fn submit(&self, path: PathBuf) -> PyResult<Ticket> {
         let (reply, outcome) = mpsc::channel();
-        self.jobs.send((path, reply)).map_err(|_| stopped())?;
-        Ok(Ticket { settings: self.settings.clone(), outcome: Mutex::new(outcome) })
+        self.jobs.get()?.send((path, reply)).map_err(|_| stopped())?;
+        Ok(Ticket { settings: self.settings.clone(), outcome: Unforked::new(Mutex::new(outcome)) })
     }
 }
 
@@ -67,12 +70,13 @@ impl Pool {
 impl Ticket {
     /// The file's report and bytes, or the `OSError` if it could not be read.
     fn wait<'py>(&self, py: Python<'py>) -> PyResult<Waited<'py>> {
-        let receive = |patience| match self.outcome.lock() {
-            Ok(outcome) => outcome.recv_timeout(patience),
+        let receive = |outcome: &Mutex<Receiver<Reply>>| match outcome.lock() {
+            Ok(outcome) => outcome.recv_timeout(PATIENCE),
             Err(_) => Err(RecvTimeoutError::Disconnected),
         };
         loop {
-            match py.detach(|| receive(PATIENCE)) {
+            let outcome = self.outcome.get()?;
+            match py.detach(|| receive(outcome)) {
                 Ok(Ok((outcome, source))) => {
                     return Ok(Waited::Read((self.settings.report(py, &outcome)?, source)));
                 }
@@ -85,7 +89,7 @@ impl Ticket {
 }
 
 fn work(settings: &Settings, path: &Path) -> Reply {
-    let source = fs::read(path)?;
+    let source = read(path)?;
     let outcome = settings.work(source.as_slice().into());
     let is_clean = match &outcome {
         Outcome::Parsed(tree) => tree.warnings().is_empty(),
@@ -93,6 +97,46 @@ fn work(settings: &Settings, path: &Path) -> Reply {
         Outcome::Failed(_) => false,
     };
     Ok((outcome, if is_clean { Vec::new() } else { source }))
+}
+
+/// A file that is too long is refused by its size. A pipe has none, so the reading is limited too.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let within_limit = |size: u64| {
+        let message = || format!("File is longer than the limit of {} bytes", Span::MAX_SOURCE_LEN);
+        let size = usize::try_from(size).ok().filter(|&size| size <= Span::MAX_SOURCE_LEN);
+        size.ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, message()))
+    };
+    let (file, mut source) = (File::open(path)?, Vec::new());
+    source.try_reserve_exact(within_limit(file.metadata()?.len())?)?;
+    file.take(Span::MAX_SOURCE_LEN as u64 + 1).read_to_end(&mut source)?;
+    within_limit(source.len() as u64).map(|_| source)
+}
+
+/// The end of a channel, which only the process that made it may touch. A forked child has none of
+/// the threads, and their locks may be held for ever.
+struct Unforked<T> {
+    value: Option<T>,
+    process: u32,
+}
+
+impl<T> Unforked<T> {
+    fn new(value: T) -> Self {
+        Unforked { value: Some(value), process: process::id() }
+    }
+
+    fn get(&self) -> PyResult<&T> {
+        let message = "this iterator was started before a fork: start a new one in this process";
+        let value = self.value.as_ref().filter(|_| self.process == process::id());
+        value.ok_or_else(|| PyRuntimeError::new_err(message))
+    }
+}
+
+impl<T> Drop for Unforked<T> {
+    fn drop(&mut self) {
+        if self.process != process::id() {
+            mem::forget(self.value.take());
+        }
+    }
 }
 
 #[derive(IntoPyObject)]
@@ -105,6 +149,9 @@ enum Waited<'py> {
 fn os_error<'py>(py: Python<'py>, error: &io::Error) -> PyResult<Bound<'py, PyAny>> {
     let (code, message) = (error.raw_os_error(), error.to_string());
     let message = message.split(" (os error").next();
+    if error.kind() == io::ErrorKind::FileTooLarge {
+        return py.get_type::<PyOSError>().call1((py.import("errno")?.getattr("EFBIG")?, message));
+    }
     py.get_type::<PyOSError>().call1((code, message, py.None(), code))
 }
 

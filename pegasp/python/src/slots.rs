@@ -1,4 +1,7 @@
 //! Filling a copy of a key-sharing dict by index, which saves a lookup for each field of each node.
+//!
+//! The layout of a dict is private to CPython. On a version or build that CI does not test (see
+//! `build.rs`), nothing here looks inside one.
 
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -32,12 +35,17 @@ impl<'py> FromPyObject<'_, 'py> for Template {
 }
 
 impl Template {
+    /// The name of the field with that index.
+    pub fn key(&self, index: usize) -> &Py<PyString> {
+        &self.keys[index]
+    }
+
     #[inline]
     pub fn copy<'t, 'py>(&'t self, py: Python<'py>) -> PyResult<Slots<'t, 'py>> {
         let dict = self.dict.bind(py).copy()?;
         // Until 3.14, a dict is hidden from the collector until it sees a container put into it.
         // SAFETY: the dict is alive and whole.
-        #[cfg(not(Py_3_14))]
+        #[cfg(all(tested_dict_layout, not(Py_3_14)))]
         unsafe {
             if ffi::PyObject_GC_IsTracked(dict.as_ptr()) == 0 {
                 ffi::PyObject_GC_Track(dict.as_ptr().cast());
@@ -72,9 +80,12 @@ impl<'py> Slots<'_, 'py> {
     }
 }
 
-/// The array of values, if the dict shares its keys.
+/// The array of values, if the dict shares its keys and its layout is known.
 #[inline]
 fn values(dict: &Bound<'_, PyDict>) -> Option<*mut *mut ffi::PyObject> {
+    if !cfg!(tested_dict_layout) {
+        return None;
+    }
     // SAFETY: every dict is a `PyDictObject`, and no other thread has this one.
     let values = unsafe { (*dict.as_ptr().cast::<ffi::PyDictObject>()).ma_values };
     (!values.is_null()).then(|| values.cast::<*mut ffi::PyObject>().wrapping_add(HEADER))

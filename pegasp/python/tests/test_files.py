@@ -1,6 +1,7 @@
 """Many files, other threads and other processes."""
 
 import ast
+import errno
 import itertools
 import multiprocessing
 import os
@@ -84,6 +85,41 @@ def test_check_files(files, tmp_path):
     assert valid == (files[0], [], None)
     assert invalid.findings == pegasp.check("break", files[1]) != []
     assert isinstance(absent.error, FileNotFoundError)
+
+
+@posix
+@pytest.mark.parametrize("function", ["parse_files", "check_files"])
+def test_a_huge_file_is_refused_unread(function, tmp_path):
+    with (huge := tmp_path / "huge.py").open("wb") as file:
+        file.truncate(2**31)
+    script = f"""if True:
+        import resource, sys, pegasp
+        print(next(pegasp.{function}(sys.argv[1:], threads=1)).error)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        assert peak < 1 << (30 if sys.platform == "darwin" else 20)
+    """
+    cause = f"File is longer than the limit of {2**31 - 1} bytes"
+    assert python("-c", script, huge) == f"[Errno {errno.EFBIG}] {cause}: {str(huge)!r}\n"
+
+
+@posix
+@pytest.mark.parametrize("count", [3, 40], ids=["all submitted", "more to submit"])
+def test_a_forked_child_cannot_go_on_with_a_started_iterator(files, count):
+    script = """if True:
+        import os, signal, sys, pegasp
+        started, fresh = (pegasp.parse_files(sys.argv[1:], threads=1) for _ in range(2))
+        next(started)
+        if os.fork() == 0:
+            signal.alarm(60)
+            try:
+                list(started)
+            except RuntimeError as error:
+                print("fork" in str(error), len(list(fresh)), flush=True)
+            os._exit(0)
+        os.wait()
+        print(len(list(started)))
+    """
+    assert python("-c", script, *files[:count]) == f"True {count}\n{count - 1}\n"
 
 
 def test_threads_give_the_same_trees():

@@ -121,6 +121,12 @@ def test_buffers(kind):
 def test_a_tree_is_taken_as_source():
     tree = ast.parse("x")
     assert dump(pegasp.parse(tree)) == dump(tree)
+    assert ast.unparse(pegasp.parse(ast.parse("'a'; __debug__"), optimize=2)) == "False"
+    with pytest.raises(TypeError, match="expected Expression node, got Module"):
+        pegasp.parse(tree, mode="eval")
+    tree.body[0].value.ctx = ast.Store()
+    with pytest.raises(ValueError, match="must have Load context"):
+        pegasp.parse(tree)
 
 
 def test_codecs_that_only_python_has():
@@ -186,12 +192,14 @@ def test_warnings_follow_the_filters():
             pegasp.parse("'\\d'", module="loud")
 
 
-def test_the_module_ast_is_the_standard_one_but_for_parse():
+def test_the_module_ast_has_the_standard_names():
     from pegasp import ast as ours
 
-    assert ours.parse is pegasp.parse
+    assert (ours.parse, ours.unparse) == (pegasp.parse, pegasp.unparse)
     names = [name for name in dir(ast) if not name.startswith("__")]
-    assert [name for name in names if getattr(ours, name) is not getattr(ast, name)] == ["parse"]
+    own = [name for name in names if getattr(ours, name) is not getattr(ast, name)]
+    assert all(name.islower() or name.startswith("Node") for name in own)
+    assert own == ["main", "parse", "unparse"] or sys.version_info < (3, 15)
 
 
 def test_it_can_replace_ast_parse(monkeypatch):

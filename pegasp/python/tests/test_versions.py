@@ -55,3 +55,42 @@ def test_visitors_enter_fields_that_the_host_may_lack():
     tree = pegasp.parse("def f[T: bound = default](): pass")
     names = [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
     assert names == ["bound", "default"]
+
+
+def test_helpers_see_a_newer_field_that_is_set_later():
+    eager, lazy = ast.parse("import a"), ast.parse("lazy import a")
+    changed = ast.parse("import a")
+    changed.body[0].is_lazy = 1
+    if hasattr(ast, "compare"):
+        assert ast.compare(changed, lazy) and not ast.compare(changed, eager)
+    assert ast.dump(changed) == ast.dump(lazy)
+    changed.body[0].is_lazy = 0
+    assert ast.dump(changed) == ast.dump(eager)
+    eager.body[0].is_lazy = 1
+    assert dict(ast.iter_fields(eager.body[0]))["is_lazy"] == 1
+
+
+def test_walkers_enter_a_newer_field_that_is_set_later():
+    def tree():
+        tree, parameter = ast.parse("def f(): pass"), ast.TypeVar("T")
+        parameter.default_value = ast.Name("a", ast.Load())
+        tree.body[0].type_params.append(parameter)
+        return tree
+
+    class Rename(ast.NodeTransformer):
+        def visit_Name(self, node):
+            return ast.Name("b", node.ctx)
+
+    assert ast.Name in map(type, ast.walk(tree()))
+    assert ast.unparse(Rename().visit(tree())) == "def f[T = b]():\n    pass"
+    placed = ast.increment_lineno(ast.fix_missing_locations(tree()))
+    assert placed.body[0].type_params[0].default_value.lineno == 2
+
+
+@pytest.mark.parametrize("optimize", [-1, 1])
+def test_a_tree_as_source_keeps_newer_syntax(optimize):
+    tree = ast.parse("lazy import a\nt'{b}'")
+    again = ast.parse(tree, optimize=optimize)
+    assert ast.dump(again, include_attributes=True) == ast.dump(tree, include_attributes=True)
+    with pytest.raises(ValueError, match="target_version"):
+        ast.parse(tree, target_version=11)

@@ -1,7 +1,7 @@
 """A fast `ast.parse` that reads the syntax of Python 3.15 on any interpreter from 3.11.
 
->>> import ast, pegasp
->>> ast.unparse(pegasp.parse("x = (1+2)"))
+>>> import pegasp
+>>> pegasp.unparse(pegasp.parse("x = (1+2)"))
 'x = 1 + 2'
 """
 
@@ -9,6 +9,7 @@ from pegasp import _native, ast
 from pegasp._files import CheckedFile, ParsedFile, check_files, parse_files
 from pegasp._findings import Finding
 from pegasp._source import check, parse
+from pegasp._unparse import unparse
 
 __all__ = [
     "CheckedFile",
@@ -19,5 +20,6 @@ __all__ = [
     "check_files",
     "parse",
     "parse_files",
+    "unparse",
 ]
 __version__: str = _native.VERSION

@@ -10,8 +10,11 @@ from pegasp import _native
 POSITIONS = ("lineno", "col_offset", "end_lineno", "end_col_offset")
 BUILT_IN = {"identifier": str, "string": str, "int": int, "float": float, "bool": bool}
 
-ADDED: dict[str, type[ast.AST]] = {}
+ADDED = _native.added()
 """The classes that the host lacks. `pegasp.ast` has them, which is where pickle looks."""
+
+NEWER_FIELDS: dict[type[ast.AST], tuple[tuple[str, ...], list[str]]] = {}
+"""For each class of the host that lacks a field: all its fields, and those that it lacks."""
 
 Field = tuple[str, str, str]
 """A name, a type, and `?`, `*`, `?*` or nothing."""
@@ -85,7 +88,20 @@ def install() -> None:
             # From 3.13, constructors and `ast.dump` take their defaults from these.
             types = {field: field_type(held, shape) for field, held, shape in fields}
             find_class(name)._field_types = types
-    _native.install([mould(name, fields, at, plain) for name, _, at, plain, fields in schema])
+    moulds = [mould(name, fields, at, plain) for name, _, at, plain, fields in schema]
+    for node_class, _, _, unknown, names in moulds:
+        if unknown:
+            NEWER_FIELDS[node_class] = names, [names[index] for index in unknown]
+    _native.install(moulds)
+
+
+def hides_nodes() -> bool:
+    """Whether a field that the host lacks can hold nodes."""
+    return any(
+        find_class(held) and field not in find_class(name)._fields
+        for name, _, _, _, fields in _native.schema()
+        for field, held, _ in fields
+    )
 
 
 install()

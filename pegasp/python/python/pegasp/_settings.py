@@ -2,6 +2,7 @@
 
 import operator
 import os
+import sys
 from typing import TypeAlias
 
 from pegasp._native import Settings
@@ -9,6 +10,9 @@ from pegasp._native import Settings
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 FeatureVersion: TypeAlias = int | tuple[int, int] | None
 TargetVersion: TypeAlias = str | int | tuple[int, int] | None
+
+OMITS_DOCSTRINGS = sys.flags.optimize >= 2 and sys.version_info >= (3, 14)
+"""Whether the host's `ast.parse` drops docstrings unless it is given a level."""
 
 
 def settings(
@@ -30,6 +34,7 @@ def settings(
         min(feature, 255) if feature >= 0 else None,
         target_version,
         max(optimize, 0),
+        optimize == -1 and OMITS_DOCSTRINGS,
         is_check,
     )
 

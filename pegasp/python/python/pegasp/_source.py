@@ -3,8 +3,9 @@
 import ast
 import io
 import os
+import sys
 import tokenize
-from ast import parse as host_parse
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from pegasp._findings import (
@@ -18,7 +19,7 @@ from pegasp._findings import (
     quoting_file,
     warn,
 )
-from pegasp._native import Settings, run
+from pegasp._native import Settings, hint_start, rebuild, run
 from pegasp._settings import FeatureVersion, Path, TargetVersion, settings
 
 if TYPE_CHECKING:
@@ -122,8 +123,9 @@ def parse(
         chosen = settings(mode, type_comments, feature_version, target_version, optimize)
     if not isinstance(source, (str, bytes)):
         if isinstance(source, ast.AST):
-            levels: dict[str, Any] = {"optimize": optimize} if optimize > 0 else {}
-            return host_parse(source, filename, mode, **levels)  # type: ignore[call-overload, no-any-return, unused-ignore]
+            if target_version is not None:
+                raise ValueError("target_version needs source code, not a tree")
+            return rebuild(source, chosen)
         source = as_bytes(source)
     tree, found = report = run(source, chosen)
     if tree is not None and not found:
@@ -206,13 +208,37 @@ def exception(fields: Fields, source: str | bytes, filename: str, mode: str) -> 
     error = named(fields, filename)
     is_quoted = (mode == "exec" or error.text is None) and os.path.isfile(filename)
     if is_quoted or not error.is_error:
-        codec = encoding(source)
-        text = source if isinstance(source, str) else source.decode(codec, "replace")
+        text, codec = decoded(source)
         if not error.is_error:
             error = promoted(error, text, mode)
         if is_quoted:
             error = quoting_file(error, text.encode()[: fields[-1]], codec)
-    return as_exception(error)
+    raised = as_exception(error)
+    if sys.version_info >= (3, 14) and error.msg.startswith("invalid syntax"):
+        raised._metadata = HintContext(source, error)  # type: ignore[attr-defined, unused-ignore]
+    return raised
+
+
+class HintContext:
+    """The line, column and source in which a traceback looks for a misspelt keyword.
+
+    Most errors are never printed, so they are worked out only when they are unpacked.
+    """
+
+    def __init__(self, source: str | bytes, error: Finding) -> None:
+        self.source, self.error = source, error
+
+    def __iter__(self) -> Iterator[int | str]:
+        text, _ = decoded(self.source)
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        line = hint_start(text, self.error.lineno or 0, self.error.msg != "invalid syntax")
+        return iter((line, 0, text))
+
+
+def decoded(source: str | bytes) -> tuple[str, str]:
+    """The text, and the codec that its file would have."""
+    codec = encoding(source)
+    return source if isinstance(source, str) else source.decode(codec, "replace"), codec
 
 
 def encoding(source: str | bytes) -> str:
