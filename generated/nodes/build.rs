@@ -4,7 +4,8 @@ use std::error::Error;
 use std::fs;
 use std::path::PathBuf;
 
-use asdl::{Config, SourceFile};
+use asdl::Config;
+use pegasp_sources::{Imports, SourceFile, watch};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let config = Config {
@@ -22,13 +23,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         .into(),
     };
     let dialect = pegasp_grammar::dialect().map(|grammar| grammar.with_extension("asdl"));
-    let root = match dialect.filter(|schema| schema.is_file()) {
-        Some(schema) => load_watched("", &schema.to_string_lossy())?,
+    let root = match dialect.inspect(|schema| watch(schema)).filter(|schema| schema.is_file()) {
+        Some(schema) => SourceFile::read(&schema)?,
         None => python(),
     };
+    let imports = Imports { watched: true, ..Imports::default() };
     let schema = asdl::read(root, &config, &mut |importer, path| match path {
         "python.asdl" => Ok(python()),
-        _ => load_watched(importer, path),
+        _ => imports.load(importer, path),
     })?;
     let folder = PathBuf::from(std::env::var("OUT_DIR")?);
     Ok(fs::write(folder.join("nodes.rs"), asdl::emit_source(&schema))?)
@@ -36,10 +38,4 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn python() -> SourceFile {
     SourceFile { name: "grammar/python.asdl".into(), text: pegasp_grammar::SCHEMA.into() }
-}
-
-fn load_watched(importer: &str, path: &str) -> Result<SourceFile, String> {
-    let file = asdl::load_from_disk(importer, path)?;
-    println!("cargo::rerun-if-changed={}", file.name);
-    Ok(file)
 }

@@ -1,6 +1,7 @@
 //! Errors and warnings about a grammar or a schema, shown at their place in its text.
 
 use std::fmt;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -78,21 +79,39 @@ impl Diagnostic {
         involved.dedup();
         involved.retain(|&file| file != Place::NOWHERE.file);
         let snippets = involved.into_iter().map(|file| {
-            let primary = (self.place.file == file)
-                .then(|| AnnotationKind::Primary.span(self.place.start..self.place.end));
-            let related = self.related.iter().filter(|(place, _)| place.file == file);
-            Snippet::source(&files[file].text)
-                .path(&files[file].name)
-                .annotations(primary)
-                .annotations(related.map(|(place, label)| {
-                    AnnotationKind::Context.span(place.start..place.end).label(label)
-                }))
+            let related = self.related.iter().map(|(place, label)| (*place, Some(label)));
+            let mut marks: Vec<_> = [(self.place, None)].into_iter().chain(related).collect();
+            marks.retain(|(place, _)| place.file == file);
+            let SourceFile { name, text } = &files[file];
+            let shown = lines_around(text, marks.iter().map(|(place, _)| *place));
+            let annotations = marks.into_iter().map(|(place, label)| {
+                let span = place.start - shown.start..place.end - shown.start;
+                match label {
+                    None => AnnotationKind::Primary.span(span),
+                    Some(label) => AnnotationKind::Context.span(span).label(label),
+                }
+            });
+            Snippet::source(&text[shown.clone()])
+                .line_start(1 + text[..shown.start].matches('\n').count())
+                .path(name)
+                .annotations(annotations)
         });
         level
             .primary_title(&self.message)
             .elements(snippets)
             .elements(self.help.iter().map(|help| Level::HELP.message(help)))
     }
+}
+
+/// Whole lines that hold all the places. The renderer would study each line of a whole file.
+fn lines_around(text: &str, places: impl Iterator<Item = Place> + Clone) -> Range<usize> {
+    let first = places.clone().map(|place| place.start).min().unwrap_or(0);
+    let last = places.map(|place| place.end).max().unwrap_or(0);
+    // One line more at the top, since a place at the very end is shown on the line before it.
+    let above = text[..text.floor_char_boundary(first)].rmatch_indices('\n').nth(1);
+    let last = text.ceil_char_boundary(last);
+    let end = text[last..].find('\n').map_or(text.len(), |at| last + at + 1);
+    above.map_or(0, |(at, _)| at + 1)..end
 }
 
 /// Diagnostics with the files that they point into. `Display` shows them as rustc shows its own.

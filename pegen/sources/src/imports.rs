@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::SourceFile;
 use crate::file::identity;
+use crate::{SourceFile, watch};
 
 /// Finds an imported file, given the name of the file that imports it and the path as written.
 /// Its error is the cause in words.
@@ -21,6 +21,8 @@ pub struct Imports {
     pub folders: Vec<PathBuf>,
     /// Files held in memory, each found by the last part of its name.
     pub embedded: Vec<SourceFile>,
+    /// For a build script: whether cargo is told of each path that is tried, found or not.
+    pub watched: bool,
 }
 
 impl Imports {
@@ -31,7 +33,13 @@ impl Imports {
         let folders = [beside].into_iter().chain(self.folders.iter().map(PathBuf::as_path));
         // A dialect may have the name of the file that it extends.
         let is_other = |path: &PathBuf| path.is_file() && identity(path) != identity(importer);
-        if let Some(path) = folders.map(|folder| folder.join(wanted)).find(is_other) {
+        let tell_cargo = |path: &PathBuf| {
+            if self.watched {
+                watch(path);
+            }
+        };
+        let paths = folders.map(|folder| folder.join(wanted));
+        if let Some(path) = paths.inspect(tell_cargo).find(is_other) {
             return SourceFile::read(&path);
         }
         let embedded = self.embedded.iter().find(|file| Path::new(&file.name).ends_with(wanted));

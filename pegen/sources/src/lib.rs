@@ -5,12 +5,14 @@
 
 #![forbid(unsafe_code)]
 
+mod cargo;
 mod diagnostic;
 mod file;
 mod imports;
 mod names;
 mod sources;
 
+pub use cargo::watch;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use file::{Place, SourceFile, Text};
 pub use imports::{Imports, Loader, load_from_disk};

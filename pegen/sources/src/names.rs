@@ -31,12 +31,24 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         return None;
     }
     let (lower_case, limit) = (name.to_lowercase(), length.div_ceil(3));
+    let own = letters(name);
+    // An edit brings at most one new letter and takes at most one away: a cheap bound.
+    let may_be_near = |candidate: &&str| {
+        let other = letters(candidate);
+        (own & !other).count_ones().max((other & !own).count_ones()) as usize <= limit
+    };
     candidates
         .into_iter()
         .filter(|&candidate| candidate != name)
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= limit)
+        .filter(may_be_near)
         .map(|candidate| (strsim::osa_distance(&lower_case, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= limit)
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// The ASCII characters of a name, as a set, in lower case.
+fn letters(name: &str) -> u128 {
+    name.bytes().filter(u8::is_ascii).fold(0, |set, byte| set | 1 << byte.to_ascii_lowercase())
 }

@@ -7,6 +7,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
+use pegasp_sources::watch;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -23,14 +24,14 @@ use crate::{Checked, Diagnostic, Diagnostics, Imports, Options, Pass};
 /// pegen::build("src/calc.gram");
 /// ```
 ///
-/// Any mistake is printed, and ends the build script.
+/// Any error is printed, and ends the build script.
 pub fn build(grammar: impl AsRef<Path>) {
     Build::new(grammar).write_all();
 }
 
 /// The settings of a build script.
 ///
-/// Its methods print any mistake and end the script. They tell cargo which files were read, and
+/// Its methods print any error and end the script. They tell cargo which files were sought, and
 /// leave out the passes that the variable `PEGEN_DISABLE` names.
 #[derive(Clone, Debug)]
 #[must_use = "nothing is generated until a `write_` method is called"]
@@ -38,6 +39,8 @@ pub struct Build {
     grammar: SourceFile,
     imports: Imports,
     schema: Option<PathBuf>,
+    /// Where the schema is looked for if none is named.
+    schema_beside: Option<PathBuf>,
     schema_config: asdl::Config,
     options: Options,
 }
@@ -46,8 +49,10 @@ impl Build {
     /// For the grammar in a file. Its schema is the `.asdl` file of the same name, if there is one.
     pub fn new(grammar: impl AsRef<Path>) -> Build {
         let path = grammar.as_ref();
-        let schema = Some(path.with_extension("asdl")).filter(|schema| schema.is_file());
-        Build { schema, ..Build::from_file(read_file(path)) }
+        Build {
+            schema_beside: Some(path.with_extension("asdl")),
+            ..Build::from_file(read_file(path))
+        }
     }
 
     /// For a grammar that is held in memory, by `include_str!` for instance. Messages show `name`.
@@ -61,8 +66,9 @@ impl Build {
             .unwrap_or_else(|cause| fail(format_args!("error: PEGEN_DISABLE: {cause}")));
         Build {
             grammar,
-            imports: Imports::default(),
+            imports: Imports { watched: true, ..Imports::default() },
             schema: None,
+            schema_beside: None,
             schema_config: asdl::Config::default(),
             options: Options { disabled, ..Options::default() },
         }
@@ -137,19 +143,14 @@ impl Build {
     }
 
     fn check(&self) -> Result<Checked, Diagnostics> {
-        let checked = crate::check(&self.grammar.name, &self.grammar.text, &self.imports)?;
-        let is_embedded = |name| self.imports.embedded.iter().any(|file| file.name == name);
-        for file in checked.grammar.files.iter().skip(1).filter(|file| !is_embedded(&*file.name)) {
-            watch(&file.name);
-        }
-        Ok(checked)
+        crate::check(&self.grammar.name, &self.grammar.text, &self.imports)
     }
 
     fn read_schema(&self) -> Result<Option<asdl::Schema>, Diagnostics> {
-        let Some(path) = &self.schema else { return Ok(None) };
-        let mut load = |from: &str, path: &str| {
-            self.imports.load(from, path).inspect(|file| watch(&file.name))
-        };
+        let beside =
+            || self.schema_beside.as_ref().inspect(|it| watch(it)).filter(|it| it.is_file());
+        let Some(path) = self.schema.as_ref().or_else(beside) else { return Ok(None) };
+        let mut load = |importer: &str, wanted: &str| self.imports.load(importer, wanted);
         asdl::read(read_file(path), &self.schema_config, &mut load).map(Some)
     }
 }
@@ -169,13 +170,9 @@ fn warn(warnings: &Diagnostics) {
     }
 }
 
-fn watch(path: &str) {
-    println!("cargo::rerun-if-changed={path}");
-}
-
 fn read_file(path: &Path) -> SourceFile {
     let file = SourceFile::read(path).unwrap_or_else(|cause| fail(format_args!("error: {cause}")));
-    watch(&file.name);
+    watch(path);
     file
 }
 

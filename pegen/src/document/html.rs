@@ -43,6 +43,11 @@ pub fn html(grammar: &Grammar, title: &str) -> String {
     )
 }
 
+/// The width of a drawing. `Node::width` gives the same, in time exponential in the depth.
+fn measure(node: &impl Node) -> i64 {
+    node.compute_geometry().width
+}
+
 fn link(name: &str) -> String {
     format!("<a href=\"#{0}\">{0}</a>", escape(name))
 }
@@ -61,7 +66,7 @@ impl Page<'_> {
         let track: Vec<Box<dyn Node>> =
             vec![Box::new(SimpleStart), self.choice(&rule.alts), Box::new(SimpleEnd)];
         let mut diagram = Diagram::new(Sequence::new(track));
-        let width = diagram.width();
+        let width = measure(&diagram);
         diagram.attr("width".to_owned()).or_insert(width.to_string());
         let notation: Vec<_> = rule.alts.iter().map(|alt| format!("| {alt}")).collect();
         let users = self.users_of(&rule.name.text);
@@ -108,11 +113,12 @@ impl Page<'_> {
     fn sequence(&self, alt: &Alt) -> Box<dyn Node> {
         let (mut rows, mut width): (Vec<Vec<_>>, _) = (Vec::new(), 0);
         for node in alt.items.iter().filter_map(|named| self.item(&named.item)) {
-            width += node.width();
+            let own_width = measure(&node);
+            width += own_width;
             match rows.last_mut() {
                 Some(row) if width <= ROW_WIDTH => row.push(node),
                 _ => {
-                    width = node.width();
+                    width = own_width;
                     rows.push(vec![node]);
                 }
             }

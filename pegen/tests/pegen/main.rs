@@ -2,8 +2,11 @@
 
 mod doc;
 mod imports;
+mod limits;
 mod manual;
 mod mistakes;
+#[cfg(unix)]
+mod rebuilds;
 mod run;
 
 use std::fs;

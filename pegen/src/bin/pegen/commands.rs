@@ -9,7 +9,7 @@ use pegen::{Checked, Diagnostic, Diagnostics, Imports, Module, Options, Pass, as
 use quote::quote;
 use syn::parse::Parser as _;
 
-use crate::{Doc, Failure, Format, Generate, Run, files};
+use crate::{Doc, Failure, Format, Generate, Run, files, stack};
 
 pub fn check(path: &Path, imports: &Imports) -> Result<(), Failure> {
     let check_schema = |path: &Path| files::schema(path, files::CONSTANT, imports).map(drop);
@@ -18,7 +18,9 @@ pub fn check(path: &Path, imports: &Imports) -> Result<(), Failure> {
     }
     let of_grammar = warned(path, imports).and_then(|grammar| match grammar.declares_no_tokens {
         true => Ok(()),
-        false => module(&grammar, None, &Options::default()).map(drop),
+        false => {
+            stack::for_rust(&grammar, || module(&grammar, None, &Options::default()).map(drop))
+        }
     });
     let of_schema = files::schema_beside(path).map_or(Ok(()), |path| check_schema(&path));
     match (of_grammar, of_schema) {
@@ -67,13 +69,19 @@ pub fn generate(settings: &Generate, imports: &Imports) -> Result<(), Failure> {
     let schema = settings.schema.clone().or_else(|| files::schema_beside(&settings.grammar));
     let schema =
         schema.map(|path| files::schema(&path, &settings.constant, imports)).transpose()?;
-    let module = module(&grammar, schema.as_ref(), &Options { disabled, ..Options::default() })?;
+    let options = Options { disabled, ..Options::default() };
+    let text =
+        stack::for_rust(&grammar, || formatted(&module(&grammar, schema.as_ref(), &options)?))?;
+    files::write(settings.output.as_deref(), text)
+}
+
+fn formatted(module: &Module) -> Result<String, Failure> {
     let file = syn::parse_file(&module.actions.concat())
         .and_then(|actions| syn::parse2(module.with_actions(&quote!(#actions))))
         .map_err(|cause| {
             Failure::invalid(format!("error: the grammar's Rust is invalid: {cause}"))
         })?;
-    files::write(settings.output.as_deref(), prettyplease::unparse(&file))
+    Ok(prettyplease::unparse(&file))
 }
 
 pub fn run(run: &Run, imports: &Imports) -> Result<(), Failure> {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod stack;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -125,20 +126,19 @@ impl Failure {
     }
 }
 
-/// Reading and printing the Rust of an action recurses once for each operator in it.
-const STACK: usize = 256 << 20;
-
 fn main() -> ExitCode {
     let Cli { command, import_folders } = Cli::parse();
-    let imports = pegen::Imports { folders: import_folders, embedded: Vec::new() };
-    let status = |result: Result<(), Failure>| result.err().map_or(0, Failure::report);
-    ExitCode::from(stacker::grow(STACK, || match command {
+    let imports = pegen::Imports { folders: import_folders, ..Default::default() };
+    let status = |work: &dyn Fn() -> Result<(), Failure>| {
+        stack::with(stack::BASE, work).err().map_or(0, Failure::report)
+    };
+    ExitCode::from(match &command {
         Command::Check { files } => {
-            files.iter().map(|file| status(commands::check(file, &imports))).fold(0, u8::max)
+            files.iter().map(|file| status(&|| commands::check(file, &imports))).fold(0, u8::max)
         }
-        Command::Generate(settings) => status(commands::generate(&settings, &imports)),
-        Command::Run(run) => status(commands::run(&run, &imports)),
-        Command::Trace { run, counts } => status(commands::trace(&run, counts, &imports)),
-        Command::Doc(settings) => status(commands::doc(&settings, &imports)),
-    }))
+        Command::Generate(settings) => status(&|| commands::generate(settings, &imports)),
+        Command::Run(run) => status(&|| commands::run(run, &imports)),
+        Command::Trace { run, counts } => status(&|| commands::trace(run, *counts, &imports)),
+        Command::Doc(settings) => status(&|| commands::doc(settings, &imports)),
+    })
 }
