@@ -10,7 +10,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from protocol import Case, outcome
+from protocol import Case
 
 SEGMENTS = 12
 DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
@@ -102,15 +102,12 @@ def tokens(case: Case) -> str | None:
     is_odd = "encodings" in case.name and case.tree() is None
     if source is None or is_odd or re.search("\r(?!\n)|\0", source):
         return None
-    # After a closer that has no opener in its field, tokenize loses count of the braces.
-    if "-string: unmatched" in outcome(case.parse)[1]:
-        return None
     if isinstance(case.source, str):
         found = tokenize.generate_tokens(io.StringIO(case.source, newline="").readline)
     else:
         found = tokenize.tokenize(io.BytesIO(case.source).readline)
     try:
-        return "".join(map(shown, found)).rstrip() + "\n"
+        listed = list(found)
     except tokenize.TokenError as error:
         message, (line, column) = error.args
         return f"TokenError {line}:{column} {message}\n"
@@ -118,6 +115,10 @@ def tokens(case: Case) -> str | None:
         return f"{type(error).__name__} {error.lineno}:{error.offset} {error.msg}\n"
     except UnicodeError:
         return None
+    # It loses count of the columns at an INDENT inside an f-string.
+    if any(token.start[1] < 0 for token in listed):
+        return None
+    return "".join(map(shown, listed)).rstrip() + "\n"
 
 
 def shown(token: tokenize.TokenInfo) -> str:

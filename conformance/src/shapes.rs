@@ -71,6 +71,7 @@ type Table = &'static [(&'static str, &'static str)];
 
 const FLAT: Table = &[
     ("statements", "«a = f(b)\n»¤"),
+    ("subscripts-in-a-list", "[«a[0], »¤]"),
     ("semicolons", "«a; »¤"),
     ("blank-lines", "«\n  # c\n»¤"),
     ("continuations", "a = «\\\n »¤"),

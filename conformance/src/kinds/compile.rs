@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use pegasp::ast::{Node, preorder};
 use pegasp::{Options, Version};
 
 use crate::{Case, Kind, describe};
@@ -43,6 +44,12 @@ fn scopes(case: &Case) -> String {
         lines[0] = format!("{} line {}\n", lines[0].trim_end(), scope.lineno());
         lines[1..].sort();
         answer.extend(lines);
+    }
+    // CPython has no such line: every name has a symbol.
+    for node in tree.iter().flat_map(|tree| preorder(tree.root())) {
+        if node.kind_name() == "Name" && table.symbol_of(node).is_none() {
+            answer += &format!("no symbol for {node:?}\n");
+        }
     }
     answer
 }

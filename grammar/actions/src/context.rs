@@ -7,7 +7,7 @@ use pegasp_nodes::Cmpop;
 use pegasp_runtime::{Span, State};
 use pegasp_tokens::Token;
 
-use crate::{Mistake, P, Place, Refusal, between, error};
+use crate::{Mistake, P, Place, Refusal, between, error, gate};
 
 /// The options of a parse, what the tokenizer has learnt, and what the actions have.
 #[derive(Debug, Default)]
@@ -24,14 +24,20 @@ pub struct Context {
     pub has_wide_names: bool,
     /// The starts, in order, of the pieces of raw f-strings and t-strings that hold a backslash.
     pub raw_pieces: Vec<u32>,
+    /// The starts, in order, of the fields that are two format specs deep.
+    pub deepest_fields: Vec<u32>,
     /// The line and the tag of each `# type: ignore` comment.
     pub type_ignores: Vec<(i32, String)>,
     /// The warnings so far. Backtracking can repeat one.
     pub warnings: RefCell<Vec<Warning>>,
-    /// Whether `barry_as_FLUFL` has been imported.
-    pub is_barry: Cell<bool>,
+    /// Whether [`warn_anew`] has been called.
+    pub warns_anew: Cell<bool>,
+    /// The end of the last token that had been read when `barry_as_FLUFL` was imported.
+    pub barry_from: Cell<Option<u32>>,
     /// By token, the number of brackets that are open after it. Only hints need it.
     pub nesting: OnceCell<Vec<i32>>,
+    /// By token from the last, the commas from it to the end of its brackets or its line.
+    pub commas_ahead: OnceCell<Vec<u32>>,
 }
 
 /// Something that is valid, but probably a mistake.
@@ -41,22 +47,44 @@ pub struct Warning {
     pub span: Span,
     /// CPython's words.
     pub message: String,
-    /// Whether it is about an escape, which older versions only call deprecated.
-    pub is_escape: bool,
+    /// Whether older versions only call it deprecated.
+    pub was_deprecation: bool,
+    /// Who gives it.
+    pub stage: Stage,
+    /// The index of the furthest token that has been read by then, which decides the order.
+    pub moment: usize,
     /// CPython reports it as many lines too low as these bytes have line endings.
     pub displacement: Option<Span>,
+}
+
+/// What gives a warning. Each gives it only once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// The tokenizer.
+    Tokenizer,
+    /// The parser.
+    Parser,
+    /// The parser, in search of a hint.
+    Hints,
 }
 
 impl Warning {
     /// A warning on its own line, and not about an escape.
     pub fn new(span: Span, message: String) -> Warning {
-        Warning { span, message, is_escape: false, displacement: None }
+        Warning {
+            span,
+            message,
+            was_deprecation: false,
+            stage: Stage::Parser,
+            moment: 0,
+            displacement: None,
+        }
     }
 
     /// The warning for an escape in a body that starts at `body`.
     pub fn of_escape(escape: BadEscape, body: usize) -> Warning {
         let span = Span::new(body + escape.offset, body + escape.offset + 2);
-        Warning { is_escape: true, ..Warning::new(span, escape.message) }
+        Warning { was_deprecation: true, ..Warning::new(span, escape.message) }
     }
 }
 
@@ -66,7 +94,7 @@ impl State for Context {
     const LISTS_EXPECTED: bool = false;
 
     fn restart(&self) {
-        self.is_barry.set(false);
+        self.barry_from.set(None);
     }
 }
 
@@ -74,22 +102,28 @@ impl State for Context {
 #[cold]
 pub fn warn(p: P, warning: Warning) {
     if !p.is_stopped() && !p.is_second_pass() {
-        p.state().warnings.borrow_mut().push(warning);
+        let stage = if p.state().warns_anew.get() { Stage::Hints } else { Stage::Parser };
+        let moment = p.furthest_token().index;
+        p.state().warnings.borrow_mut().push(Warning { stage, moment, ..warning });
     }
 }
 
-/// `!=`, which `barry_as_FLUFL` forbids.
+/// Lets warnings come a second time. CPython's do, where it reads valid strings again with the
+/// `invalid_` rules off.
+pub fn warn_anew(p: P) {
+    p.state().warns_anew.set(true);
+}
+
+/// `!=`, which has to be spelt `<>` after `barry_as_FLUFL`. Only there is that one token.
 #[inline]
-pub fn not_equal(p: P) -> Option<Cmpop> {
-    if p.state().is_barry.get() {
-        return error(p, Place::Furthest, "with Barry as BDFL, use '<>' instead of '!='");
+pub fn not_equal(p: P, sign: Token) -> Option<Cmpop> {
+    if p.state().barry_from.get().is_some() {
+        if p.text(sign) == "!=" {
+            return error(p, Place::Furthest, "with Barry as BDFL, use '<>' instead of '!='");
+        }
+        gate(p, 12, "'<>' in the file that imports barry_as_FLUFL is", || Some(sign));
     }
     Some(Cmpop::NotEq)
-}
-
-/// `<>`, which only `barry_as_FLUFL` allows.
-pub fn diamond(p: P, less: Token, greater: Token) -> Option<Cmpop> {
-    (p.state().is_barry.get() && less.span.end == greater.span.start).then_some(Cmpop::NotEq)
 }
 
 /// The hint for `<>`.

@@ -3,7 +3,7 @@
 use pegasp_literal::Value;
 use pegasp_nodes::{Comprehension, Expr};
 use pegasp_runtime::{LineIndex, Spanned, TokenKind};
-use pegasp_tokens::Token;
+use pegasp_tokens::{Token, TokenKind as Kind};
 
 use crate::{CallArguments, Mistake, P, Place, between, error, from};
 
@@ -104,7 +104,7 @@ pub fn missing_call_parentheses(p: P, name: Token, rest: Expr) -> Option<()> {
 /// Two expressions side by side, if they are inside brackets.
 pub fn missing_comma(p: P, first: Expr, second: Expr) -> Option<()> {
     let nesting = p.state().nesting.get_or_init(|| {
-        let add = |open: &mut i32, kind: &pegasp_tokens::TokenKind| {
+        let add = |open: &mut i32, kind: &Kind| {
             *open += kind.nesting();
             Some(*open)
         };
@@ -119,6 +119,30 @@ pub fn missing_comma(p: P, first: Expr, second: Expr) -> Option<()> {
         false => between(first, second).into(),
     };
     error(p, place, "invalid syntax. Perhaps you forgot a comma?")
+}
+
+/// Whether the brackets or the line that hold a comma end within as many items as CPython has the
+/// stack to read on through.
+pub fn has_few_items_after(p: P, comma: Token) -> bool {
+    const MOST_ITEMS: u32 = 1000;
+    let commas_ahead = p.state().commas_ahead.get_or_init(|| {
+        let (mut count, mut outer) = (0, Vec::new());
+        let add = |&kind: &Kind| {
+            count = match (kind, kind.nesting()) {
+                (Kind::Comma, _) => count + 1,
+                (Kind::Newline, _) => 0,
+                (_, 0) => count,
+                (_, 1) => outer.pop().unwrap_or(0),
+                _ => {
+                    outer.push(count);
+                    0
+                }
+            };
+            count
+        };
+        p.tokens().kinds().iter().rev().map(add).collect()
+    });
+    commas_ahead[commas_ahead.len() - 1 - comma.index] <= MOST_ITEMS
 }
 
 /// A generator expression that shares its parentheses with other arguments.

@@ -1,6 +1,6 @@
 //! F-strings and t-strings.
 
-use pegasp_literal::Value;
+use pegasp_literal::{BadEscape, Text, Value};
 use pegasp_nodes::{Build, Expr, FormattedValue};
 use pegasp_runtime::{Builder, Span, Spanned};
 use pegasp_tokens::{Token, TokenKind};
@@ -13,6 +13,8 @@ use crate::{P, Place, between, error, id};
 pub enum Piece<'a> {
     /// Text that is not decoded yet: CPython reports a bad escape at the closing quote.
     Text(Span),
+    /// Text in a format spec, which CPython decodes at once.
+    Decoded(Expr<'a>),
     /// `{value=!r:spec}`
     Field {
         /// The field as an f-string has it.
@@ -50,6 +52,12 @@ pub fn field<'a>(
     spec: Option<Expr<'a>>,
     closer: Token,
 ) -> Option<Piece<'a>> {
+    // CPython fails with a ValueError on this.
+    if let Some(sign) = echo
+        && p.state().deepest_fields.binary_search(&p.span().start).is_ok()
+    {
+        return field_error(p, sign, "expressions with '=' nested too deeply");
+    }
     let letter = match conversion {
         Some((_, letter)) => i32::from(*id(p, letter).as_bytes().first()?),
         None if echo.is_some() && spec.is_none() => i32::from(b'r'),
@@ -69,6 +77,11 @@ pub fn fstring<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
 /// `t"..."`
 pub fn tstring<'a>(p: P<'_, 'a>, pieces: &[Piece<'a>]) -> Option<Expr<'a>> {
     with_parts(p, pieces, true, |parts| p.TemplateStr(fold(p, parts)))
+}
+
+/// Text in a format spec.
+pub fn spec_text<'a>(p: P<'_, 'a>, token: Token) -> Option<Piece<'a>> {
+    Some(Piece::Decoded(p.Constant(Value::Str(decode(p, token.span, None)?), None)))
 }
 
 /// `:spec`. In CPython, one of several texts and no field is a bare constant.
@@ -94,10 +107,14 @@ fn with_parts<'a>(
     for piece in pieces {
         match *piece {
             Piece::Text(span) => {
-                let text = decode(p, span)?;
+                // CPython counts the lines of a warning from the closing quote.
+                let text = decode(p, span, Some(span.to(p.span())))?;
                 if !text.is_empty() {
                     parts.push(p.at(span).Constant(Value::Str(text), None));
                 }
+            }
+            Piece::Decoded(text) => {
+                parts.extend(text_of(&text).is_some_and(|it| !it.is_empty()).then_some(text));
             }
             Piece::Field { node, text_end, echoes } => {
                 let span = Span { start: node.span.start + 1, end: text_end };
@@ -125,16 +142,17 @@ fn with_parts<'a>(
 
 /// A doubled brace ends the token that holds it.
 #[inline]
-fn decode<'a>(p: P<'_, 'a>, span: Span) -> Option<pegasp_literal::Text<'a>> {
+fn decode<'a>(p: P<'_, 'a>, span: Span, displacement: Option<Span>) -> Option<Text<'a>> {
     let mut text = p.text(span);
     if text.ends_with("{{") || text.ends_with("}}") {
         text = &text[..text.len() - 1];
     }
     let is_raw = p.state().raw_pieces.binary_search(&span.start).is_ok();
-    // Outside a spec, CPython counts the lines of a warning from the closing quote.
-    let is_in_spec = p.first_token().kind == TokenKind::Colon;
-    let displacement = (!is_in_spec).then(|| span.to(p.span()));
-    checked(p, pegasp_literal::string(text, is_raw, p.arena()), span.start as usize, displacement)
+    // The tokenizer has warned of a backslash before a brace.
+    let is_new = |escape: &BadEscape| !text[escape.offset + 1..].starts_with(['{', '}']);
+    let decoded = pegasp_literal::string(text, is_raw, p.arena());
+    let decoded = decoded.map(|(value, escape)| (value, escape.filter(is_new)));
+    checked(p, decoded, span.start as usize, displacement)
 }
 
 /// The source of an expression. Like CPython, this does not know triple quotes.

@@ -104,7 +104,8 @@ pub fn import_from<'a>(
             return error(p, lazy, "lazy from __future__ import is not allowed");
         }
         (None, None, Some("__future__")) if names.iter().any(|it| it.name == "barry_as_FLUFL") => {
-            p.state().is_barry.set(true);
+            let from = &p.state().barry_from;
+            from.set(from.get().or(Some(p.furthest_token().span.end)));
         }
         (None, Some(&dot), Some("lazy")) => warn_of_misplaced_lazy(p, dot, level),
         _ => {}

@@ -3,7 +3,7 @@
 //! CPython tokenizes on demand, so its parser may fail before a fault in the tokens is met. Here
 //! the tokens come first and end at the fault, and the furthest token tells whether it was met.
 
-use pegasp_actions::{Mistake, Place};
+use pegasp_actions::{Mistake, Place, Stage};
 use pegasp_runtime::{Cause, Failure};
 use pegasp_tokens::TokenKind as Kind;
 
@@ -22,11 +22,7 @@ pub(super) fn explain(
     let places = Places::new(source, options);
     let brackets = tokenized.check_brackets(source, false);
     let last = tokenized.tokens.kinds().len() - 1;
-    let read = tokenized.tokens.at(if is_indentation(&failure, tokenized) {
-        failure.furthest.min(last)
-    } else {
-        last
-    });
+    let read = if is_indentation(&failure, tokenized) { failure.furthest.min(last) } else { last };
     let error = match &tokenized.fault {
         Some(fault) if failure.furthest >= last => {
             places.fault(fault, &brackets, &tokenized.tokens)
@@ -34,7 +30,11 @@ pub(super) fn explain(
         _ => parser_error(&places, tokenized, &brackets, failure),
     };
     let mut warnings = tokenized.context.warnings.take();
-    warnings.retain(|warning| warning.span.start < read.span.end);
+    warnings.retain(|warning| match warning.stage {
+        Stage::Tokenizer => warning.moment <= read,
+        // CPython runs no action once it has met a fault.
+        Stage::Parser | Stage::Hints => tokenized.fault.is_none() || warning.moment < last,
+    });
     SyntaxError::new(error, places.warnings(warnings))
 }
 

@@ -15,7 +15,7 @@ use pegasp_nodes::Mod;
 use pegasp_runtime::{Arena, Failure, Input};
 use pegasp_tokens::TokenKind;
 
-use crate::tokenizer::{Tokenized, tokenize};
+use crate::tokenizer::{Settings, Tokenized, tokenize};
 use crate::tree::{Parsed, Storage};
 use crate::{Finding, Source, SyntaxError, Tree, Version};
 use places::Places;
@@ -65,9 +65,7 @@ pub fn parse_with<'s>(
 
 fn parse_source(source: Source, options: &Options) -> Result<Tree, SyntaxError> {
     let text = source.decode_for_mode(options.mode == Mode::Exec)?;
-    let mut tokenized = tokenize(&text, options.into());
-    tokenized.context.feature_version = options.feature_version.unwrap_or(u8::MAX);
-    tokenized.context.target_version = options.target_version.map_or(u8::MAX, Version::minor);
+    let mut tokenized = tokenize_for(&text, options.into(), options);
 
     // Borrowed text is copied into the arena, which saves an allocation.
     let (owned, borrowed) = match text {
@@ -79,9 +77,19 @@ fn parse_source(source: Source, options: &Options) -> Result<Tree, SyntaxError> 
         let arena = &storage.arena;
         let source = if borrowed.is_empty() { &storage.text } else { &*arena.alloc_str(borrowed) };
         let (root, warnings) = parse_tokens(source, &mut tokenized, arena, options)?;
-        let tokens = options.keep_tokens.then(|| Box::new(tokenized.tokens));
+        // Python's `tokenize` does not know `<>`.
+        let keeps = options.keep_tokens && tokenized.context.barry_from.get().is_none();
+        let tokens = keeps.then(|| Box::new(tokenized.tokens));
         Ok(Parsed { root, source, warnings, tokens })
     })
+}
+
+#[inline]
+fn tokenize_for(text: &str, settings: Settings, options: &Options) -> Tokenized {
+    let mut tokenized = tokenize(text, settings);
+    tokenized.context.feature_version = options.feature_version.unwrap_or(u8::MAX);
+    tokenized.context.target_version = options.target_version.map_or(u8::MAX, Version::minor);
+    tokenized
 }
 
 #[inline]
@@ -91,7 +99,13 @@ fn parse_tokens<'a>(
     arena: &'a Arena,
     options: &Options,
 ) -> Result<(Mod<'a>, Vec<Finding>), SyntaxError> {
-    let parsed = match run_parser(source, tokenized, arena, options.mode) {
+    let mut outcome = run_parser(source, tokenized, arena, options.mode);
+    // Only the parser can tell where `barry_as_FLUFL` changes the tokens.
+    if let (Err(_), diamonds_from @ Some(_)) = (&outcome, tokenized.context.barry_from.get()) {
+        *tokenized = tokenize_for(source, Settings { diamonds_from, ..options.into() }, options);
+        outcome = run_parser(source, tokenized, arena, options.mode);
+    }
+    let parsed = match outcome {
         Ok(parsed) => parsed,
         Err(failure) => return Err(failure::explain(source, tokenized, failure, options)),
     };

@@ -281,14 +281,17 @@ impl<'s> Places<'s> {
         joined.map(|earlier| self.held_line(earlier).len()).sum()
     }
 
-    /// The warnings in the order of the text, each once.
-    pub fn warnings(&self, mut warnings: Vec<Warning>) -> Vec<Finding> {
-        warnings.sort_by_key(|warning| warning.span);
-        warnings.dedup_by_key(|warning| warning.span.start);
+    /// The warnings in the order in which CPython gives them, each once.
+    pub fn warnings(&self, warnings: Vec<Warning>) -> Vec<Finding> {
+        let mut warnings: Vec<_> = warnings.into_iter().enumerate().collect();
+        // Columns are counted in the order of the text.
+        warnings.sort_by_key(|(_, warning)| (warning.span.start, warning.stage));
+        warnings.dedup_by_key(|(_, warning)| (warning.span.start, warning.stage));
         let is_old = self.options.feature_version.is_some_and(|minor| minor < 12);
         // The last place, and its column in characters, keep many warnings on one line linear.
         let mut last = (0, 0);
-        let finding = |Warning { span, message, is_escape, displacement }| {
+        let finding = |(turn, warning)| {
+            let Warning { span, message, was_deprecation, moment, displacement, .. } = warning;
             let lines = |span: Span| self.point(span.end).line - self.point(span.start).line;
             let (start, point) = (span.start as usize, self.point(span.start));
             let line = (point.line + displacement.map_or(0, lines)) as i32;
@@ -296,8 +299,8 @@ impl<'s> Places<'s> {
             let (from, counted) = if last.0 >= line_start { last } else { (line_start, 0) };
             last = (start, counted + self.source[from..start].chars().count());
             let end = self.source.ceil_char_boundary(span.end as usize);
-            Finding {
-                class: if is_escape && is_old {
+            let finding = Finding {
+                class: if was_deprecation && is_old {
                     Class::DeprecationWarning
                 } else {
                     Class::SyntaxWarning
@@ -309,8 +312,11 @@ impl<'s> Places<'s> {
                 end_offset: Some((last.1 + self.source[start..end].chars().count()) as i32 + 1),
                 span: Span::new(start, end),
                 text: None,
-            }
+            };
+            ((moment, turn), finding)
         };
-        warnings.into_iter().map(finding).collect()
+        let mut findings: Vec<_> = warnings.into_iter().map(finding).collect();
+        findings.sort_by_key(|&(time, _)| time);
+        findings.into_iter().map(|(_, finding)| finding).collect()
     }
 }

@@ -26,7 +26,9 @@ fn gate_tokens(source: &str, tokenized: &Tokenized, options: &Options) {
         context.gate(10, "The name __peg_parser__ is", span);
     }
     if let Some(span) = context.backslash_indentation {
-        let settings = Settings { backslash_keeps_indentation: true, ..options.into() };
+        let diamonds_from = context.barry_from.get();
+        let settings =
+            Settings { backslash_keeps_indentation: true, diamonds_from, ..options.into() };
         let mut old = tokenize(source, settings);
         (old.context.feature_version, old.context.target_version) = (u8::MAX, u8::MAX);
         if run_parser(source, &old, &Arena::new(), options.mode).is_err() {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Block, Key, ScopeId, Store, SymbolId, TOP};
 use super::{Flags, ScopeKind};
-use crate::ast::{ExprContext, Mod, Node, NodeId, Visitor, descend};
+use crate::ast::{self, ExprContext, Mod, Node, NodeId, Visitor, descend};
 use crate::compile::{Fault, FirstFault, Future};
 use crate::{Span, Version};
 
@@ -115,7 +115,9 @@ impl<'a> Collector<'a> {
     /// Adds a scope inside the current one.
     pub fn open(&mut self, kind: ScopeKind, name: &'a str, span: Span) -> ScopeId {
         let scope = self.store.add_scope(Some(self.scope), kind, name, span);
-        if !(kind == ScopeKind::Annotation && self.future.annotations) {
+        if kind == ScopeKind::Annotation && self.future.annotations {
+            self.store.leave_unlisted(self.scope, scope);
+        } else {
             self.store.list(self.scope, scope);
         }
         if matches!(kind, ScopeKind::Annotation | ScopeKind::TypeAlias | ScopeKind::TypeVariable) {
@@ -202,6 +204,23 @@ impl<'a> Collector<'a> {
         let wanted = self.detail != Detail::Parameters
             || flags.intersects(Flags::PARAMETER | Flags::TYPE_PARAMETER);
         wanted.then(|| self.record(name, flags, span))
+    }
+
+    /// Gives a symbol to a name that is never evaluated, in a scope that the table does not list.
+    pub fn mention_unevaluated(&mut self, node: &'a ast::Name<'a>, flags: Flags) {
+        if self.is_compiling {
+            return;
+        }
+        let scope = self.block().unevaluated.unwrap_or_else(|| {
+            let (parent, kind) = (self.scope, ScopeKind::Annotation);
+            let scope = self.store.add_scope(Some(parent), kind, "__annotate__", node.span);
+            self.store.leave_unlisted(parent, scope);
+            self.share_class(scope);
+            *self.block().unevaluated.insert(scope)
+        });
+        let symbol = self.store.find_or_add(scope, self.key(node.id));
+        self.store[symbol].flags |= flags;
+        self.place(node, Some(symbol));
     }
 
     fn record(&mut self, name: &'a str, mut flags: Flags, span: Span) -> SymbolId {

@@ -53,7 +53,8 @@ pub enum Binding {
     Free,
     /// In the module, by a `global` statement.
     GlobalExplicit,
-    /// In the module or the builtins, as nothing nearer binds it.
+    /// In the module or the builtins, as no function around this scope binds it. An annotation or
+    /// a generic in a class tries the class first.
     GlobalImplicit,
 }
 

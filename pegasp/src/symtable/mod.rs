@@ -19,6 +19,7 @@
 //! ```
 
 mod collect;
+mod definitions;
 mod kinds;
 mod print;
 mod resolve;
@@ -47,11 +48,17 @@ pub fn symtable(tree: &Tree) -> Result<SymbolTable<'_>, SyntaxError> {
     let build = || {
         let length = tree.source().len();
         let mut store = Collector::run(tree.root(), Detail::Symbols, None, length).finish()?;
+        let first_copy = store.next_symbol();
         resolve::resolve(&mut store)?;
-        Ok(store)
+        Ok(SymbolTable {
+            tree,
+            store,
+            first_copy,
+            places: OnceLock::new(),
+            opened: OnceLock::new(),
+        })
     };
-    let store = build().map_err(|fault: Fault| fault.raise(tree, tree.warnings().to_vec()))?;
-    Ok(SymbolTable { tree, store, places: OnceLock::new(), opened: OnceLock::new() })
+    build().map_err(|fault: Fault| fault.raise(tree, tree.warnings().to_vec()))
 }
 
 /// Finds the error of [`symtable`] without the cost of the table, or else the nodes that yield.
@@ -71,6 +78,8 @@ pub(crate) fn check(root: Mod<'_>, version: Version) -> Result<FxHashSet<NodeId>
 pub struct SymbolTable<'a> {
     tree: &'a Tree,
     store: Store<'a>,
+    /// The symbols from this one on are those that a scope has taken over from one inside it.
+    first_copy: SymbolId,
     places: OnceLock<Places>,
     opened: OnceLock<FxHashMap<NodeId, ScopeId>>,
 }
@@ -96,31 +105,30 @@ impl<'a> SymbolTable<'a> {
     /// The scope of the body of a module, function, class, lambda, comprehension or type alias.
     pub fn scope_opened_by(&self, node: impl Node<'a>) -> Option<Scope<'_>> {
         let opened = self.opened.get_or_init(|| {
-            let blocks = self.store.blocks().filter(|(_, block)| block.resolved);
-            blocks.filter_map(|(id, block)| Some((block.node?, id))).collect()
+            self.store.blocks().filter_map(|(id, block)| Some((block.node?, id))).collect()
         });
         opened.get(&node.node_id()).map(|&id| self.scope(id))
     }
 
     /// The scope in which a node stands: for a `def`, the one around it.
     ///
-    /// Operators and contexts have none. The first call walks the tree.
+    /// A postponed annotation stands in the scope of what it annotates. Operators and contexts have
+    /// none. The first call walks the tree.
     pub fn scope_of(&self, node: impl Node<'a>) -> Option<Scope<'_>> {
-        let (mut id, _) = *self.places().get(&node.node_id())?;
-        // An annotation that is kept as a string has no scope of its own.
-        while !self.store[id].resolved {
-            id = self.store[id].parent?;
-        }
-        Some(self.scope(id))
+        let (id, _) = *self.places().get(&node.node_id())?;
+        if self.store[id].unlisted { self.scope(id).parent() } else { Some(self.scope(id)) }
     }
 
     /// The symbol that a node reads or binds, under its mangled name if it is private.
     ///
     /// The node is a name, a parameter, a type parameter, an alias in an import, a `def`, a
     /// `class`, a handler or a pattern. The first call walks the tree.
+    ///
+    /// Every name has a symbol. That of a name which Python never evaluates, as in a postponed
+    /// annotation, is in an annotation scope that [`Scope::children`] does not list.
     pub fn symbol_of(&self, node: impl Node<'a>) -> Option<Symbol<'_>> {
-        let (scope, symbol) = *self.places().get(&node.node_id())?;
-        symbol.filter(|_| self.store[scope].resolved).map(|id| Symbol { table: self, id })
+        let (_, symbol) = *self.places().get(&node.node_id())?;
+        symbol.map(|id| Symbol { table: self, id })
     }
 
     fn scope(&self, id: ScopeId) -> Scope<'_> {

@@ -51,7 +51,6 @@ impl<'s, 'a> Resolver<'s, 'a> {
 
     /// `class` is the class whose variables the scope can read.
     fn scope(&mut self, scope: ScopeId, class: Option<ScopeId>) -> Result<(), Fault> {
-        self.store[scope].resolved = true;
         let mut next = self.store[scope].first_symbol;
         while let Some(symbol) = next {
             let binding = self.binding(symbol, class)?;
@@ -59,7 +58,8 @@ impl<'s, 'a> Resolver<'s, 'a> {
             (entry.binding, entry.from_outside) = (binding, binding == Binding::Free);
             next = entry.next;
         }
-        if self.store[scope].first_child.is_some() {
+        let block = &self.store[scope];
+        if block.first_child.is_some() || block.first_unlisted_child.is_some() {
             descend(|| self.children(scope, class))?;
             if self.way_up {
                 self.gather_free_variables(scope);
@@ -122,6 +122,11 @@ impl<'s, 'a> Resolver<'s, 'a> {
         let shadowed = self.shadowed.len();
         self.show_to_children(scope);
         let class = if self.store[scope].kind == ScopeKind::Class { Some(scope) } else { class };
+        let mut next = self.store[scope].first_unlisted_child.filter(|_| self.way_up);
+        while let Some(child) = next {
+            self.scope(child, class.filter(|_| self.store[child].sees_class))?;
+            next = self.store[child].next_sibling;
+        }
         let mut next = self.store[scope].first_child;
         while let Some(child) = next {
             self.scope(child, class.filter(|_| self.store[child].sees_class))?;
@@ -249,6 +254,6 @@ impl<'s, 'a> Resolver<'s, 'a> {
     }
 }
 
-fn is_class_cell(key: &Key<'_>) -> bool {
+pub(super) fn is_class_cell(key: &Key<'_>) -> bool {
     CLASS_CELLS.iter().any(|&(name, _)| name == key.text)
 }

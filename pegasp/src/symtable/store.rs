@@ -83,6 +83,8 @@ pub(super) struct Block<'a> {
     pub parent: Option<ScopeId>,
     /// Where the annotations of its variables go.
     pub annotations: Option<ScopeId>,
+    /// Where the names go that it holds but never evaluates.
+    pub unevaluated: Option<ScopeId>,
     pub nested: bool,
     pub comprehension: bool,
     pub generator: bool,
@@ -90,8 +92,10 @@ pub(super) struct Block<'a> {
     /// Whether it reads the variables of the class around it, as no method can.
     pub sees_class: bool,
     pub inlined: bool,
-    pub resolved: bool,
+    /// Whether CPython's table leaves it out. It then has no effect on the scopes around it.
+    pub unlisted: bool,
     pub first_child: Option<ScopeId>,
+    pub first_unlisted_child: Option<ScopeId>,
     pub next_sibling: Option<ScopeId>,
     pub first_symbol: Option<SymbolId>,
     last_child: Option<ScopeId>,
@@ -143,14 +147,16 @@ impl<'a> Store<'a> {
             node: None,
             parent,
             annotations: None,
+            unevaluated: None,
             nested,
             comprehension: false,
             generator: false,
             coroutine: false,
             sees_class: false,
             inlined: false,
-            resolved: false,
+            unlisted: false,
             first_child: None,
+            first_unlisted_child: None,
             next_sibling: None,
             first_symbol: None,
             last_child: None,
@@ -164,6 +170,11 @@ impl<'a> Store<'a> {
             Some(last) => self[last].next_sibling = Some(child),
             None => self[parent].first_child = Some(child),
         }
+    }
+
+    pub fn leave_unlisted(&mut self, parent: ScopeId, child: ScopeId) {
+        self[child].next_sibling = self[parent].first_unlisted_child.replace(child);
+        self[child].unlisted = true;
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = (ScopeId, &Block<'a>)> {

@@ -81,7 +81,7 @@ impl<'a> Visitor<'a> for Collector<'a> {
                 if self.version < Version::V3_14 {
                     self.forbid_debug(name.id, ExprContext::Store, name.span);
                 }
-                self.place(name, None);
+                self.mention_unevaluated(name, Flags::empty());
             }
             target => self.visit_expr(target),
         }
@@ -160,7 +160,7 @@ impl<'a> Visitor<'a> for Collector<'a> {
     #[inline]
     fn visit_name(&mut self, node: &'a ast::Name<'a>) {
         if self.context.unevaluated {
-            return;
+            return self.mention_unevaluated(node, Flags::USED);
         }
         let is_read = node.ctx == ExprContext::Load;
         if node.id == "__debug__" {

@@ -86,8 +86,6 @@ impl<'s> TokenIter<'s> {
             } else if start == self.source.len() && kind != Kind::Newline && self.column > 0 {
                 let ends_statement = self.is_in_statement && kind != Kind::Errortoken;
                 return Some(self.line_ending(ends_statement));
-            } else if self.at > start && !span.is_empty() {
-                return self.overlapping();
             } else {
                 return self.buffered(kind, span.end.max(self.at));
             }
@@ -132,26 +130,9 @@ impl<'s> TokenIter<'s> {
             TokenType::FstringMiddle | TokenType::TstringMiddle => self.string_text(exact, end),
             // The tokenizer stopped here.
             TokenType::Op if self.at == end => return None,
-            // Python's `tokenize` does not know this spelling of `!=`.
-            _ if self.source.as_bytes()[self.at..end] == *b"<>" => {
-                self.index -= 1;
-                self.take(TokenType::Less, self.at + 1)
-            }
             _ => self.take(exact, end),
         };
         self.is_in_statement = true;
-        Some(token)
-    }
-
-    /// After the `<` of a `<>`, scans operators until they are in step with the buffer again.
-    #[cold]
-    fn overlapping(&mut self) -> Option<Token<'s>> {
-        let (kind, length) = Kind::scan(&self.source[self.at..])?;
-        let token = self.take(self.types[kind.index()].0, self.at + length);
-        let passed = self.buffer.spans()[self.index..].iter();
-        self.index += passed
-            .take_while(|span| span.start < token.span.end && span.end <= token.span.end)
-            .count();
         Some(token)
     }
 

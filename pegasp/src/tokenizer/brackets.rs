@@ -1,6 +1,8 @@
 //! Matches brackets, after the fact: a parse that succeeds has matched them already.
 
-use pegasp_runtime::{LineIndex, Span, TokenKind};
+use std::mem::take;
+
+use pegasp_runtime::{LineIndex, Span, TokenKind, Tokens};
 use pegasp_tokens::Token;
 
 use super::{Fault, Kind, Tokenized};
@@ -52,6 +54,28 @@ impl Brackets {
         }
         None
     }
+}
+
+/// The brace of the innermost of the `fields` that are open in the string where the tokens end.
+///
+/// CPython counts back in its stack of brackets. After a stray one it finds another there, or none.
+pub(super) fn opener_of_field(tokens: &Tokens<Kind>, fields: usize) -> Option<Span> {
+    let (mut stack, mut level) = ([None; MAX_OPEN], 0_usize);
+    // How many brackets each open string has open.
+    let (mut depth, mut outer_depths) = (0_usize, Vec::new());
+    for token in tokens.iter() {
+        match (token.kind, token.kind.nesting()) {
+            (Kind::FstringStart | Kind::TstringStart, _) => outer_depths.push(take(&mut depth)),
+            (Kind::FstringEnd | Kind::TstringEnd, _) => depth = outer_depths.pop()?,
+            (_, 0) => {}
+            (_, 1) => {
+                *stack.get_mut(level)? = Some(token.span);
+                (level, depth) = (level + 1, depth + 1);
+            }
+            _ => (level, depth) = (level.saturating_sub(1), depth.saturating_sub(1)),
+        }
+    }
+    *stack.get((level + fields).checked_sub(depth + 1)?)?
 }
 
 fn mismatch(opener: Option<Span>, closer: Span, text: &str) -> Option<String> {

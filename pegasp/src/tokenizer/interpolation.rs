@@ -1,10 +1,10 @@
 //! F-strings and t-strings: text, and fields whose insides are tokens like any others.
 
-use pegasp_actions::Warning;
 use pegasp_literal::BadEscape;
+use pegasp_runtime::{Span, TokenKind};
 
 use super::strings::{Prefix, Quotes};
-use super::{Fault, Kind, Step, Tokenizer, fail, search};
+use super::{Fault, Kind, Step, Tokenizer, brackets, fail, search};
 
 /// The most strings that can be open at once. It bounds the recursion here.
 const MAX_OPEN_STRINGS: usize = 149;
@@ -18,8 +18,7 @@ pub(super) struct OpenString {
     start: usize,
     is_template: bool,
     is_raw: bool,
-    /// The offsets of the braces of the fields that are open, and their number.
-    braces: [u32; MAX_OPEN_FIELDS],
+    /// The number of fields that are open.
     fields: usize,
     /// Whether the text directly follows the colon of a field.
     is_in_spec: bool,
@@ -67,7 +66,6 @@ impl Tokenizer<'_> {
             start: self.lexer.at,
             is_template: prefix.has(b't'),
             is_raw: prefix.has(b'r'),
-            braces: [0; MAX_OPEN_FIELDS],
             fields: 0,
             is_in_spec: false,
         };
@@ -89,8 +87,10 @@ impl Tokenizer<'_> {
             };
             let at = self.lexer.at;
             if next == Next::Field {
-                open.braces[open.fields] = at as u32;
                 open.fields += 1;
+                if open.fields == MAX_OPEN_FIELDS {
+                    self.context.deepest_fields.push(at as u32);
+                }
                 self.lexer.take(Kind::LeftBrace, at + 1);
             } else if next == Next::Closer && open.fields == 0 {
                 return open.fail(at + 1, "single '}' is not allowed");
@@ -153,7 +153,7 @@ impl Tokenizer<'_> {
     fn backslash_before_brace(&mut self, open: &OpenString, at: usize) -> usize {
         if !open.is_raw {
             let escape = BadEscape::new(at, &self.lexer.source[at + 1..at + 2]);
-            self.warn(Warning::of_escape(escape, 0));
+            self.warn(Span::new(at, at + 2), escape.message);
         }
         at + 1
     }
@@ -180,44 +180,47 @@ impl Tokenizer<'_> {
     /// Takes tokens up to the colon or the closing brace of the innermost field, and that too.
     fn field(&mut self, open: &mut OpenString) -> Step {
         self.open_string = Some(*open);
-        let nesting = self.lexer.nesting;
+        // The brackets that are open in this string. Only `lax` lets them be fewer than its fields.
+        let mut depth = open.fields;
         loop {
             let at = self.lexer.at;
             match self.byte(at) {
                 0 => return Err(Fault::UnexpectedEnd.into()),
-                // CPython fails with a ValueError on this.
-                b'!' | b':' | b'}' if open.fields == MAX_OPEN_FIELDS && self.ends_in_echo() => {
-                    return open.fail(at, "expressions with '=' nested too deeply");
-                }
-                byte @ (b':' | b'}') if self.lexer.nesting <= nesting => {
+                byte @ (b':' | b'}') if depth == open.fields => {
                     self.lexer
                         .take(if byte == b':' { Kind::Colon } else { Kind::RightBrace }, at + 1);
                     open.is_in_spec = byte == b':';
                     open.fields -= usize::from(byte == b'}');
                     return Ok(());
                 }
-                byte @ (b')' | b']') if self.lexer.nesting <= nesting => {
+                b'}' if depth == 0 => return open.fail(at + 1, "single '}' is not allowed"),
+                byte @ (b')' | b']')
+                    if depth == if self.settings.lax { 0 } else { open.fields } =>
+                {
                     return open.fail(at + 1, &format!("unmatched '{}'", char::from(byte)));
                 }
                 b' ' => self.lexer.at += 1,
-                _ => self.token_in_field()?,
+                _ => depth = depth.saturating_add_signed(self.token_in_field()?),
             }
         }
     }
 
-    fn ends_in_echo(&self) -> bool {
-        !self.settings.lax && self.lexer.tokens.kinds().last() == Some(&Kind::Equal)
-    }
-
+    /// Gives 1 for an opening bracket, and -1 for a closing one.
     #[inline(never)]
-    fn token_in_field(&mut self) -> Step {
-        self.token()
+    fn token_in_field(&mut self) -> Step<isize> {
+        let count = self.lexer.tokens.kinds().len();
+        self.token()?;
+        Ok(match self.lexer.tokens.kinds().get(count..) {
+            Some([only]) => only.nesting() as isize,
+            _ => 0,
+        })
     }
 
     /// The error for a string that starts in a field, with the quotes that were to end its string.
     #[cold]
     pub(super) fn unclosed_field(&mut self, open: OpenString, start: usize) -> Step {
-        let brace_line = self.line_number(open.braces[open.fields - 1] as usize);
+        let brace = brackets::opener_of_field(&self.lexer.tokens, open.fields);
+        let brace_line = brace.map_or(0, |brace| self.line_number(brace.start as usize));
         match brace_line == self.line_number(start) {
             true => open.fail(start + 1, "expecting '}'"),
             false => {

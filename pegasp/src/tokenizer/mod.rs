@@ -11,7 +11,7 @@ mod search;
 mod strings;
 
 pub(crate) use brackets::Brackets;
-use pegasp_actions::{Context, Warning};
+use pegasp_actions::{Context, Stage, Warning};
 use pegasp_literal::{is_identifier_continue, is_identifier_start, is_printable};
 use pegasp_runtime::{Lexer, Span, Tokens};
 use pegasp_tokens::TokenKind as Kind;
@@ -28,6 +28,8 @@ pub(crate) struct Settings {
     pub lax: bool,
     /// As in Python 3.9, a line that starts with a backslash is indented like the one before.
     pub backslash_keeps_indentation: bool,
+    /// The offset from which `<>` is one token, a spelling of `!=`.
+    pub diamonds_from: Option<u32>,
 }
 
 /// The tokens of a text, up to its first fault.
@@ -102,7 +104,15 @@ pub(crate) fn tokenize(text: &str, settings: Settings) -> Tokenized {
         counted_lines: (0, 1),
         counted_brackets: (0, 0),
     };
-    let fault = tokenizer.run().err();
+    let mut fault = tokenizer.run().err();
+    // After a stray closer, a field may be open where no bracket is.
+    if settings.lax
+        && tokenizer.lexer.at == text.len()
+        && tokenizer.open_strings > 0
+        && matches!(fault.as_deref(), Some(Fault::UnexpectedEnd))
+    {
+        fault = tokenizer.finish().err();
+    }
     let Tokenizer { mut lexer, context, .. } = tokenizer;
     if fault.is_some() {
         lexer.tokens.push(Kind::Errortoken, Span::new(lexer.at, lexer.at));
@@ -117,6 +127,9 @@ pub(crate) fn tokenize(text: &str, settings: Settings) -> Tokenized {
 impl Tokenizer<'_> {
     fn run(&mut self) -> Step {
         self.start_line()?;
+        if self.settings.diamonds_from.is_some() {
+            return self.run_slowly();
+        }
         loop {
             self.lexer.take_simple_tokens();
             if self.lexer.at == self.bytes.len() {
@@ -124,6 +137,15 @@ impl Tokenizer<'_> {
             }
             self.token()?;
         }
+    }
+
+    /// The fast path knows only the tokens that the grammar declares.
+    #[cold]
+    fn run_slowly(&mut self) -> Step {
+        while self.lexer.at < self.bytes.len() {
+            self.token()?;
+        }
+        self.finish()
     }
 
     /// The byte at an offset, or 0 past the end.
@@ -154,6 +176,7 @@ impl Tokenizer<'_> {
             b'\r' => self.end_line(at, at)?,
             b'\\' => self.lexer.at = self.continuation(at)?,
             b' ' | b'\t' | b'\x0c' => self.lexer.at += 1,
+            b'<' if self.is_diamond(at) => self.lexer.take(Kind::BangEqual, at + 2),
             _ => match self.lexer.scan() {
                 Some((kind, end)) if pegasp_runtime::TokenKind::is_skipped(kind) => {
                     self.lexer.at = end
@@ -169,6 +192,10 @@ impl Tokenizer<'_> {
             },
         }
         Ok(())
+    }
+
+    fn is_diamond(&self, at: usize) -> bool {
+        self.byte(at + 1) == b'>' && self.settings.diamonds_from.is_some_and(|it| it as usize <= at)
     }
 
     fn check_wide_name(&mut self, start: usize, end: usize) -> Step {
@@ -206,8 +233,13 @@ impl Tokenizer<'_> {
     }
 
     #[cold]
-    fn warn(&mut self, warning: Warning) {
-        self.context.warnings.get_mut().push(warning);
+    fn warn(&mut self, span: Span, message: String) {
+        let (stage, moment) = (Stage::Tokenizer, self.lexer.tokens.kinds().len());
+        self.context.warnings.get_mut().push(Warning {
+            stage,
+            moment,
+            ..Warning::new(span, message)
+        });
     }
 }
 

@@ -1,6 +1,5 @@
 //! Numbers, and what may follow them.
 
-use pegasp_actions::Warning;
 use pegasp_runtime::Span;
 
 use super::{Fault, Kind, Step, Tokenizer, fail};
@@ -112,7 +111,7 @@ impl Tokenizer<'_> {
         let message = format!("invalid {name} literal");
         match &rest[..length] {
             b"and" | b"else" | b"for" | b"not" | b"or" | [b'i', b'f' | b'n' | b's', ..] => {
-                self.warn(Warning::new(Span::new(self.lexer.at, end), message));
+                self.warn(Span::new(self.lexer.at, end), message);
                 Ok(end)
             }
             _ => fail(end, message),

@@ -70,7 +70,10 @@ fn every_node_with_a_position_has_a_scope() {
     }
     let postponed = node(&tree, "Name", "int");
     assert_eq!(table.scope_of(postponed).unwrap().name(), "K");
-    assert_eq!(table.symbol_of(postponed), None);
+    assert_eq!(table.symbol_of(postponed).unwrap().binding(), Binding::GlobalImplicit);
+    let lambda = table.scope_opened_by(node(&tree, "Lambda", "lambda q: q"));
+    assert_eq!(lambda.unwrap().name(), "<lambda>");
+    assert_eq!(table.scope_of(node(&tree, "Name", "q")), lambda);
 }
 
 #[test]
