@@ -13,6 +13,9 @@ const KEYWORDS: &[&str] = &[
 /// The traits and the struct that are generated for every schema.
 pub(crate) const GENERATED: &[&str] = &["AnyNode", "Build", "Make", "Transformer", "Visitor"];
 
+/// What the notation calls the line and the column of a node's start, and those of its end.
+pub(crate) const POSITIONS: [&str; 4] = ["lineno", "col_offset", "end_lineno", "end_col_offset"];
+
 /// `match_case` gives `MatchCase`.
 pub(crate) fn camel_case(name: &str) -> String {
     let mut camel = String::new();

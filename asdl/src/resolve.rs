@@ -8,7 +8,7 @@ use std::collections::hash_map::Entry;
 
 use pegasp_sources::{Diagnostic, Names, Place, Text};
 
-use crate::names::{GENERATED, camel_case, snake_case};
+use crate::names::{GENERATED, POSITIONS, camel_case, snake_case};
 use crate::syntax::{Change, ConstructorDef, Definition, Document, FieldDef};
 use crate::{Config, Constructor, Field, FieldType, Form, Schema, Type};
 
@@ -21,8 +21,10 @@ const BUILT_IN: [(&str, FieldType); 6] = [
     ("constant", FieldType::Constant),
 ];
 
-/// The attributes that give a node its span.
-const POSITIONS: [&str; 5] = ["lineno", "col_offset", "end_lineno", "end_col_offset", "span"];
+/// Whether an attribute of this name gives a node its span.
+fn is_position(name: &str) -> bool {
+    name == "span" || POSITIONS.contains(&name)
+}
 
 pub(crate) fn resolve(
     document: &Document,
@@ -127,7 +129,7 @@ impl Resolver<'_> {
 
     fn resolve_type(&mut self, definition: &Definition, rust_name: String) -> Type {
         let (positions, shared): (Vec<_>, Vec<_>) =
-            definition.attributes.iter().partition(|it| POSITIONS.contains(&&*it.name.text));
+            definition.attributes.iter().partition(|it| is_position(&it.name.text));
         self.check_unique(&positions);
         for FieldDef { ty, name, .. } in &positions {
             if name.text == "span" && ty.text != "span" {
@@ -201,7 +203,7 @@ impl Resolver<'_> {
     fn field(&mut self, field: &FieldDef, positioned: bool) -> Option<Field> {
         let FieldDef { ty, shape, name } = field;
         self.check_form(name, "field", false);
-        if positioned && ty.text != "span" && POSITIONS.contains(&&*name.text) {
+        if positioned && ty.text != "span" && is_position(&name.text) {
             let cause = format!("the field `{}` clashes with the position of its node", name.text);
             self.errors.push(Diagnostic::error(name.place, cause).help("rename it"));
         }

@@ -14,7 +14,7 @@
 //! assert_eq!(walk(sum).count(), 5);
 //! ```
 
-pub use pegasp_literal::{BigInt, Text, Value};
+pub use pegasp_literal::{BigInt, IntBytes, Text, Value};
 pub use pegasp_nodes::*;
 pub use pegasp_runtime::tree::{
     Field, Node, NodeId, Reflect, compare, compare_with_positions, descend, iter_child_nodes,

@@ -3,10 +3,9 @@
 use std::io;
 
 use pegasp_runtime::tree::dump_onto;
-pub use pegasp_runtime::tree::{
-    DumpOptions, Json, JsonError, NodeSeed, dump, from_json, to_json, write_dot, write_dump,
-    write_json, write_outline,
-};
+pub use pegasp_runtime::tree::{DumpOptions, dump, write_dot, write_dump, write_outline};
+#[cfg(feature = "json")]
+pub use pegasp_runtime::tree::{Json, JsonError, NodeSeed, from_json, to_json, write_json};
 
 use crate::Tree;
 

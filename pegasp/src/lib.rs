@@ -24,7 +24,7 @@ pub use evaluate::*;
 pub use locations::*;
 pub use optimize::*;
 pub use parse::{Mode, Options, parse, parse_with};
-pub use pegasp_runtime::{Arena, LineIndex, Location, Span};
+pub use pegasp_runtime::{Arena, LineIndex, Span};
 pub use source::Source;
 pub use symtable::symtable;
 pub use tokenize::*;

@@ -73,6 +73,12 @@ impl Tree {
         self.parsed().source
     }
 
+    /// The text of a node or a span of this tree. A node that was built, moved or read from JSON
+    /// has none.
+    pub fn text(&self, place: impl Spanned) -> Option<&str> {
+        place.span().text(self.source())
+    }
+
     /// Where the lines of the source start.
     pub fn lines(&self) -> &LineIndex {
         self.0.borrow_dependent().lines.get_or_init(|| LineIndex::new(self.source()))
@@ -81,8 +87,7 @@ impl Tree {
     /// The lines and columns of a node or a span, as CPython counts them. They are all 0 for a
     /// node that was built by hand and has no place yet.
     pub fn location(&self, place: impl Spanned) -> Location {
-        let nowhere = Location { lineno: 0, col_offset: 0, end_lineno: 0, end_col_offset: 0 };
-        place.span().position(self.lines()).location().unwrap_or(nowhere)
+        Location::of(place.span().position(self.lines())).unwrap_or_default()
     }
 
     /// The warnings that `ast.parse` gives, in the order of the text.

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::{doc, tree};
-use crate::names::ident;
+use crate::names::{POSITIONS, ident};
 use crate::{Constructor, FieldType, Form, Schema, Type};
 
 pub(super) fn emit(schema: &Schema) -> TokenStream {
@@ -74,6 +74,7 @@ fn reflect(schema: &Schema) -> TokenStream {
     let constant = schema.item_type(FieldType::Constant);
     let kinds = schema.kinds().map(|(ty, it)| kind(ty, it));
     let kind_index = kind_index(schema);
+    let position_names = POSITIONS;
     let structs = schema.structs().map(|(ty, it)| any_variant(ty, it));
     let positioned = schema.structs().filter(|it| it.0.positioned);
     let positioned = positioned.map(|(ty, it)| any_variant(ty, it));
@@ -102,6 +103,8 @@ fn reflect(schema: &Schema) -> TokenStream {
     quote! {
         impl<'a> #tree::Reflect<'a> for AnyNode<'a> {
             type Constant = #constant;
+
+            const POSITION_NAMES: [&'static str; 4] = [#(#position_names),*];
 
             #[inline]
             fn kinds() -> &'static [#tree::Kind] {

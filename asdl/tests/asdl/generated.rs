@@ -25,7 +25,7 @@ fn every_shape_of_field_is_dumped() {
         "Visitor(list=list(items=[\
          Numbers(one=1.0, maybe=-inf, all=[1e300], gaps=[None, -1]), \
          Words(one='it\\'s é\\n', all=['a'], gaps=['b', None]), \
-         Flags(one=True, maybe=False), \
+         Flags(one=true, maybe=false), \
          Item(all=[Quiet(), Loud()]), \
          Option(none=[None, None()]), \
          Ok(ok=self(index=1, parts=2))], span=7))"

@@ -3,11 +3,10 @@
 //! What JSON has no form for is an object with one key, the name of the type:
 //! `{"bytes": "abc"}`.
 
-use std::fmt;
-
 use num_bigint::{BigInt, BigUint, Sign};
 use pegasp_runtime::Arena;
-use pegasp_runtime::tree::{ConstantValue, Data, Style};
+use pegasp_runtime::tree::Data;
+#[cfg(feature = "json")]
 use serde::{Serialize, Serializer};
 
 use crate::{Text, Value};
@@ -17,33 +16,7 @@ const MAX_DECIMAL_DIGITS: usize = 4300;
 /// As deep as brackets can be nested in source.
 const MAX_NESTING: usize = 200;
 
-impl<'a> ConstantValue<'a> for Value<'a> {
-    #[inline]
-    fn write(self, out: &mut String) -> fmt::Result {
-        self.write_repr(out)
-    }
-
-    fn from_data(data: Data<'_>, arena: &'a Arena) -> Result<Self, String> {
-        read(data, arena, 0)
-    }
-
-    #[inline]
-    fn style(self) -> Option<Style> {
-        match self {
-            Value::None | Value::Bool(_) | Value::Ellipsis => Some(Style::Keyword),
-            Value::Int(_) | Value::BigInt(_) | Value::Float(_) | Value::Complex { .. } => {
-                Some(Style::Number)
-            }
-            Value::Str(_) | Value::Bytes(_) => Some(Style::String),
-            Value::Tuple(_) | Value::FrozenSet(_) => None,
-        }
-    }
-
-    fn write_str(text: &'a str, out: &mut String) -> fmt::Result {
-        Value::from(text).write_repr(out)
-    }
-}
-
+#[cfg(feature = "json")]
 impl Serialize for Value<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let tag = self.type_name();
@@ -71,13 +44,14 @@ impl Serialize for Value<'_> {
     }
 }
 
+#[cfg(feature = "json")]
 fn digits(value: &BigInt) -> String {
     // A digit holds more than 3.32 bits.
     let is_short = value.bits() as usize <= MAX_DECIMAL_DIGITS * 332 / 100;
     if is_short { value.to_string() } else { format!("{value:#x}") }
 }
 
-fn read<'a>(data: Data, arena: &'a Arena, nesting: usize) -> Result<Value<'a>, String> {
+pub(crate) fn read<'a>(data: Data, arena: &'a Arena, nesting: usize) -> Result<Value<'a>, String> {
     Ok(match data {
         Data::Null => Value::None,
         Data::Bool(value) => Value::Bool(value),

@@ -11,6 +11,7 @@
 //! assert_eq!(Value::Str(text).to_string(), r"'café\n'");
 //! ```
 
+mod constant;
 mod escape;
 mod json;
 mod number;
@@ -20,11 +21,11 @@ mod unicode;
 mod value;
 
 pub use escape::{BadEscape, bytes, string};
-pub use num_bigint;
+pub use num_bigint::BigInt;
 pub use number::number;
 pub use text::{CodePoints, Text};
 pub use unicode::{
     character_named, is_identifier_continue, is_identifier_start, is_printable,
     normalize_identifier,
 };
-pub use value::{BigInt, Value};
+pub use value::{IntBytes, Value};

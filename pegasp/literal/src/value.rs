@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use num_bigint::BigInt;
 use pegasp_runtime::Arena;
 
 use crate::Text;
@@ -20,7 +21,7 @@ pub enum Value<'a> {
     /// An `int` that fits in 64 bits.
     Int(i64),
     /// Any other `int`.
-    BigInt(BigInt<'a>),
+    BigInt(IntBytes<'a>),
     /// A `float`.
     Float(f64),
     /// A `complex`. In a literal, the real part is 0.
@@ -44,10 +45,10 @@ const _: () = assert!(size_of::<Value>() <= 24);
 
 impl<'a> Value<'a> {
     /// An `int` of any size: an [`Int`](Value::Int) if it fits, else a [`BigInt`](Value::BigInt).
-    pub fn integer(value: &num_bigint::BigInt, arena: &'a Arena) -> Value<'a> {
+    pub fn integer(value: &BigInt, arena: &'a Arena) -> Value<'a> {
         match i64::try_from(value) {
             Ok(small) => Value::Int(small),
-            Err(_) => Value::BigInt(BigInt(arena.alloc_slice_copy(&value.to_signed_bytes_le()))),
+            Err(_) => Value::BigInt(IntBytes(arena.alloc_slice_copy(&value.to_signed_bytes_le()))),
         }
     }
 
@@ -77,7 +78,7 @@ impl<'a> Value<'a> {
             Value::Bool(value) => Value::Bool(value),
             Value::Ellipsis => Value::Ellipsis,
             Value::Int(value) => Value::Int(value),
-            Value::BigInt(value) => Value::BigInt(BigInt(arena.alloc_slice_copy(value.0))),
+            Value::BigInt(value) => Value::BigInt(IntBytes(arena.alloc_slice_copy(value.0))),
             Value::Float(value) => Value::Float(value),
             Value::Complex { real, imag } => Value::Complex { real, imag },
             Value::Str(text) => Value::Str(Text::concat(arena, &[text])),
@@ -104,31 +105,31 @@ value_from!(
     &'a str => Str, Text<'a> => Str, &'a [u8] => Bytes
 );
 
-/// An integer outside the range of `i64`. It displays in decimal.
+/// The bytes of a [`BigInt`] outside the range of `i64`, as they are stored in an arena. It displays in decimal.
 ///
 /// [`Value::integer`] makes one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct BigInt<'a>(&'a [u8]);
+pub struct IntBytes<'a>(&'a [u8]);
 
-impl<'a> BigInt<'a> {
+impl<'a> IntBytes<'a> {
     /// The shortest two's complement form, lowest byte first.
     pub fn signed_bytes_le(self) -> &'a [u8] {
         self.0
     }
 
     /// The same number in a type that does arithmetic.
-    pub fn to_bigint(self) -> num_bigint::BigInt {
-        num_bigint::BigInt::from_signed_bytes_le(self.0)
+    pub fn to_bigint(self) -> BigInt {
+        BigInt::from_signed_bytes_le(self.0)
     }
 }
 
-impl fmt::Display for BigInt<'_> {
+impl fmt::Display for IntBytes<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&self.to_bigint(), f)
     }
 }
 
-impl fmt::Debug for BigInt<'_> {
+impl fmt::Debug for IntBytes<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

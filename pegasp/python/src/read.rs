@@ -2,7 +2,7 @@
 
 use pegasp::ast::reflect::{AssemblyError, Foreign, Holds, Misfit, Shape, assemble};
 use pegasp::ast::{AnyNode, Field, Reflect};
-use pegasp::{Arena, Point, Position, Span};
+use pegasp::{Arena, Point, Position, Span, ToSpan};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -125,7 +125,7 @@ impl<'a, 'py> Foreign<'a, AnyNode<'a>> for Reader<'a, 'py> {
         let py = node.py();
         let start = point(node, intern!(py, "lineno"), intern!(py, "col_offset"))?;
         let end = point(node, intern!(py, "end_lineno"), intern!(py, "end_col_offset"))?;
-        Ok(Position { start, end }.into())
+        Ok(Position { start, end }.to_span(self.arena))
     }
 
     fn items(&mut self, list: Object<'py>) -> Result<Vec<Object<'py>>, Unreadable> {

@@ -11,7 +11,7 @@ use crate::ast::{
 };
 use crate::compile::Future;
 use crate::evaluate::{docstring, number};
-use crate::{Arena, LineIndex, Point, Position, Version};
+use crate::{Arena, LineIndex, Point, Position, ToSpan, Version};
 
 /// The tree that Python's `ast.parse` gives with `optimize=level`. New nodes are stored in `arena`,
 /// and `lines` are those of the source, or `None` if no parse made the tree.
@@ -175,7 +175,7 @@ impl<'a> Optimizer<'a, '_> {
     fn pass(&self, replaced: Stmt<'a>) -> Stmt<'a> {
         let span = replaced.span().position(self.lines).start.map_or(replaced.span(), |start| {
             let end = Point { column: start.column.saturating_add("pass".len() as i32), ..start };
-            Position { start: Some(start), end: Some(end) }.into()
+            Position { start: Some(start), end: Some(end) }.to_span(self.arena)
         });
         self.arena.at(span).Pass()
     }

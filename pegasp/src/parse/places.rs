@@ -159,7 +159,7 @@ impl<'s> Places<'s> {
 
     /// An error whose columns are bytes, as those found in a tree are.
     pub fn in_bytes(&self, span: Span, msg: String) -> Finding {
-        let place = self.lines.location(span);
+        let place = crate::Location::of(span.position(&self.lines)).unwrap_or_default();
         Finding {
             class: Class::SyntaxError,
             msg,

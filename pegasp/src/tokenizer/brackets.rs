@@ -86,10 +86,11 @@ fn mismatch(opener: Option<Span>, closer: Span, text: &str) -> Option<String> {
     if matches!((opening, closing), ('(', ')') | ('[', ']') | ('{', '}')) {
         return None;
     }
-    let place = LineIndex::new(text).location(opener.to(closer));
-    let on_line = match place.lineno == place.end_lineno {
+    let lines = LineIndex::new(text);
+    let [line, end_line] = [opener.start, closer.end].map(|at| lines.line_and_column(at).0);
+    let on_line = match line == end_line {
         true => String::new(),
-        false => format!(" on line {}", place.lineno),
+        false => format!(" on line {line}"),
     };
     Some(format!(
         "closing parenthesis '{closing}' does not match opening parenthesis '{opening}'{on_line}"

@@ -29,7 +29,7 @@ pub(super) fn in_order(span: Span, lines: Option<&LineIndex>) -> Checked {
     if span.is_in_source() && span.start <= span.end {
         return Ok(());
     }
-    let Some(location) = span.position(lines).location() else { return Ok(()) };
+    let Some(location) = Location::of(span.position(lines)) else { return Ok(()) };
     let Location { lineno: line, col_offset: column, end_lineno: end_line, end_col_offset: end } =
         location;
     require(

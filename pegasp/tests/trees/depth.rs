@@ -69,7 +69,8 @@ fn json() {
     assert!(from_json::<Expr>(&arena, &json).unwrap() == tree);
 
     let deepest = json.find("\"a\"").unwrap();
-    assert!(from_json::<Expr>(&arena, &json[..deepest]).unwrap_err().is_eof());
+    let error = from_json::<Expr>(&arena, &json[..deepest]).unwrap_err().to_string();
+    assert!(error.starts_with("Unexpected end of file"), "{error}");
     let error = from_json::<Expr>(&arena, json.replace("\"a\"", "1")).unwrap_err().to_string();
     assert_eq!(error, format!("[...]{}.id: expected a string, found 1", ".left".repeat(15)));
 }

@@ -69,8 +69,9 @@ fn an_error_gives_the_place_and_the_cause() {
     let nested = format!("{}1{}", "{'tuple':[".repeat(201), "]}".repeat(201));
     let nested = format!("{{'_type':'Constant','value':{nested}}}");
     for (json, message) in [
-        ("", "EOF while parsing a value at line 1 column 0"),
-        ("{'_type':'Set'} x", "trailing characters at line 1 column 17"),
+        ("", "Unexpected end of file at line 1 column 1"),
+        ("[1e999]", "the number 1e999 is out of range"),
+        ("{'_type':'Set'} x", "Unexpected char: 'x' at line 1 column 17"),
         ("[]", "expected a node, found an array"),
         ("{}", "a node needs the name of its kind under `_type`"),
         ("{'_type':'Nam'}", "no node is named \"Nam\""),
@@ -98,5 +99,28 @@ fn an_error_gives_the_place_and_the_cause() {
     ] {
         let error = from_json::<Expr>(&Arena::new(), json.replace('\'', "\"")).unwrap_err();
         assert_eq!(error.to_string(), message);
+    }
+}
+
+/// `stored.json` is what version 0.1.0 wrote for `stored.txt`.
+#[test]
+fn a_tree_that_an_earlier_release_stored_opens_whole() {
+    let (tree, arena) = (pegasp::parse(include_str!("stored.txt")).unwrap(), Arena::new());
+    let stored = include_str!("stored.json");
+    for text in [stored.to_owned(), format!("\u{feff}{}", stored.replace(",\"_", ",\r\n\t\"_"))] {
+        let opened: Mod = from_json(&arena, text).unwrap();
+        assert!(compare_with_positions(opened, None, tree.root(), tree.lines()));
+        assert_eq!(to_json(opened, None), stored.trim_end());
+    }
+}
+
+#[test]
+fn a_float_comes_back_with_the_same_bits() {
+    let arena = Arena::new();
+    let bits = (0..2000_u64).map(|seed| seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    for value in bits.map(f64::from_bits).chain([-0.0, 1e19]).filter(|value| value.is_finite()) {
+        let json = to_json(Make(&arena).constant(value), None);
+        let read = from_json::<&Constant>(&arena, &json).unwrap().value;
+        assert!(matches!(read, Value::Float(it) if it.to_bits() == value.to_bits()), "{json}");
     }
 }

@@ -71,3 +71,33 @@ fn positions_count_only_on_request() {
     assert!(!compare_with_positions(first, None, pass(Span::NONE), lines));
     assert!(compare_with_positions(second, lines, pass(at([2, 0, 2, 4])), None));
 }
+
+#[test]
+fn a_position_that_fits_no_span_lives_as_long_as_its_arena() {
+    let (arena, other) = (Arena::new(), Arena::new());
+    let json = r#"{"_type":"Pass","lineno":900001,"col_offset":900002,"end_lineno":900003,"end_col_offset":-7}"#;
+    let read: Stmt = from_json(&arena, json).unwrap();
+    assert_eq!(to_json(read, None), json);
+    let moved = increment_lineno(&arena, read, 10, None);
+    assert_eq!(numbers(moved), [[900011, 900002, 900013, -7]]);
+    let far = Location { lineno: -5, col_offset: -6, end_lineno: -5, end_col_offset: -4 };
+    let placed = with_span(&arena, read, far);
+    let copy = copy_location(&other, Make(&other).pass(), moved);
+
+    let spans = [read, placed].map(|node| node.span());
+    drop(arena);
+    assert_eq!(spans.map(|span| span.position(None)), [Position::default(); 2]);
+    assert_eq!(numbers(copy), [[900011, 900002, 900013, -7]]);
+}
+
+#[test]
+fn only_a_parsed_node_has_text() {
+    let (tree, arena) = (parse("é = 1").unwrap(), Arena::new());
+    let parsed = tree.root().as_module().unwrap().body[0];
+    assert_eq!(tree.text(parsed), Some("é = 1"));
+    assert_eq!(tree.text(increment_lineno(&arena, parsed, 0, tree.lines())), None);
+    assert_eq!(tree.text(Make(&arena).pass()), None);
+    for span in [Span::new(0, 1), Span::new(4, 2), Span::new(0, 99), parsed.span().to(Span::NONE)] {
+        assert_eq!(tree.text(span), None);
+    }
+}

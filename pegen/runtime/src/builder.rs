@@ -53,6 +53,11 @@ impl<'a> Builder<'a> for At<'a> {
     fn span(&self) -> Span {
         self.span
     }
+
+    #[inline]
+    fn at(&self, span: Span) -> At<'a> {
+        At { arena: self.arena(), span: self.arena().adopt(span) }
+    }
 }
 
 /// Builds nodes that have no place yet.
@@ -65,5 +70,10 @@ impl<'a> Builder<'a> for &'a Arena {
     #[inline]
     fn span(&self) -> Span {
         Span::NONE
+    }
+
+    #[inline]
+    fn at(&self, span: Span) -> At<'a> {
+        At { arena: self.arena(), span: self.arena().adopt(span) }
     }
 }

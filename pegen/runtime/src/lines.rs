@@ -1,20 +1,5 @@
 //! From byte offsets to lines and columns.
 
-use crate::Span;
-
-/// Where a node stands: lines count from 1, columns are UTF-8 bytes and count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Location {
-    /// The first line.
-    pub lineno: i32,
-    /// The column of the first byte.
-    pub col_offset: i32,
-    /// The last line.
-    pub end_lineno: i32,
-    /// The column after the last byte.
-    pub end_col_offset: i32,
-}
-
 /// The offset at which each line starts. LF, CRLF and a lone CR all end a line.
 #[derive(Clone, Debug)]
 pub struct LineIndex {
@@ -51,17 +36,5 @@ impl LineIndex {
         let Some(start) = self.line_start(line) else { return "" };
         let end = self.line_start(line + 1).unwrap_or(text.len());
         text[start..end].trim_end_matches(['\n', '\r'])
-    }
-
-    /// The lines and columns of a span.
-    pub fn location(&self, span: Span) -> Location {
-        let (line, column) = self.line_and_column(span.start);
-        let (end_line, end_column) = self.line_and_column(span.end);
-        Location {
-            lineno: line as i32,
-            col_offset: column as i32,
-            end_lineno: end_line as i32,
-            end_col_offset: end_column as i32,
-        }
     }
 }

@@ -30,7 +30,19 @@ impl Span {
         Span { start: self.start, end: last.end }
     }
 
-    /// The bytes as a range, for indexing the source.
+    /// Whether both ends are byte offsets, as they are in a node that a parse made.
+    #[inline]
+    pub const fn is_in_source(self) -> bool {
+        (self.start | self.end) as usize <= Span::MAX_SOURCE_LEN
+    }
+
+    /// The text that it covers in `source`. A node that was built, moved or read from JSON has none.
+    #[inline]
+    pub fn text(self, source: &str) -> Option<&str> {
+        source.get(self.range()).filter(|_| self.is_in_source())
+    }
+
+    /// The bytes as a range. It indexes the source only if [`is_in_source`](Span::is_in_source).
     #[inline]
     pub const fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize

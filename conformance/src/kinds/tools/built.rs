@@ -2,7 +2,7 @@
 
 use pegasp::ast::reflect::{FieldInfo, Holds, Part, Parts, Shape};
 use pegasp::ast::{AnyNode, Expr, ExprContext, Field, Mod, Node, Reflect, Unaryop, Value};
-use pegasp::{Arena, Point, Position, Tree};
+use pegasp::{Arena, Point, Position, ToSpan, Tree};
 
 use crate::Case;
 
@@ -30,10 +30,12 @@ fn node<'a>(arena: &'a Arena, call: Expr<'a>) -> Option<AnyNode<'a>> {
         fields.map(|(at, it)| part(arena, it, call.args.get(at).copied().or(named(it.name))));
     let parts: Vec<_> = parts.collect::<Option<_>>()?;
 
-    let [line, column, end_line, end_column] = Position::NAMES.map(|name| integer(named(name)?));
+    let [line, column, end_line, end_column] =
+        AnyNode::POSITION_NAMES.map(|name| integer(named(name)?));
     let point = |(line, column)| Point { line, column };
     let [start, end] = [line.zip(column), end_line.zip(end_column)].map(|it| it.map(point));
-    AnyNode::build(kind, Position { start, end }.into(), Parts { arena, parts: &parts }).ok()
+    AnyNode::build(kind, Position { start, end }.to_span(arena), Parts { arena, parts: &parts })
+        .ok()
 }
 
 fn part<'a>(

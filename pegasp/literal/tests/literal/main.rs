@@ -84,7 +84,7 @@ fn joined_surrogates_stay_apart() {
 fn values_that_no_literal_gives_are_printed_too() {
     let arena = Arena::new();
     let complex = |real, imag| Value::Complex { real, imag };
-    let below_i64 = Value::integer(&(num_bigint::BigInt::from(i64::MIN) - 1), &arena);
+    let below_i64 = Value::integer(&(pegasp_literal::BigInt::from(i64::MIN) - 1), &arena);
     let pair = [Value::None, Value::Tuple(&[Value::Ellipsis])];
     for (value, repr) in [
         (complex(1.0, 2.0), "(1+2j)"),

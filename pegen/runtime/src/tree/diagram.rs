@@ -23,25 +23,25 @@ pub fn write_outline<'a, 'l>(
     lines: impl Into<Option<&'l LineIndex>>,
 ) -> io::Result<()> {
     let lines = lines.into();
-    let mut out = Printer::new(Some(&mut writer), options.color);
+    let mut out = Printer::new(String::new(), Some(&mut writer), options.color);
     // For each level below the root, whether its node is the last child.
     let mut last_children: Vec<bool> = Vec::new();
     for branch in branches(node.into_any()) {
         if let Some(above) = branch.level.checked_sub(1) {
             last_children.truncate(above);
             for &last in last_children.iter().take(MAX_INDENTED - 1) {
-                out.text += if last { "   " } else { "│  " };
+                out.put(if last { "   " } else { "│  " });
             }
-            out.text += if branch.is_last { "└─ " } else { "├─ " };
+            out.put(if branch.is_last { "└─ " } else { "├─ " });
             last_children.push(branch.is_last);
             if branch.level > MAX_INDENTED {
-                _ = write!(out.text, "(level {}) ", branch.level);
+                _ = write!(out, "(level {}) ", branch.level);
             }
             out.styled(Style::Field, |text| branch.write_label(text));
-            out.text += ": ";
+            out.put(": ");
         }
         summarize(&mut out, branch.node, " ", options, lines);
-        out.text.push('\n');
+        out.put("\n");
         out.pass_on_if_full()?;
     }
     out.pass_on()
@@ -55,29 +55,30 @@ pub fn write_dot<'a, 'l>(
     lines: impl Into<Option<&'l LineIndex>>,
 ) -> io::Result<()> {
     let lines = lines.into();
-    let mut out = Printer::new(Some(&mut writer), false);
-    out.text += "digraph tree {\n  ordering=out;\n";
-    out.text += "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef4fb\", \
-        fontname=\"Helvetica\", fontsize=11];\n";
-    out.text += "  edge [fontname=\"Helvetica\", fontsize=9, color=\"#666666\", arrowsize=0.6];\n";
-    let mut summary = Printer::new(None, false);
+    let mut out = Printer::new(String::new(), Some(&mut writer), false);
+    out.put("digraph tree {\n  ordering=out;\n");
+    out.put(
+        "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef4fb\", \
+        fontname=\"Helvetica\", fontsize=11];\n",
+    );
+    out.put("  edge [fontname=\"Helvetica\", fontsize=9, color=\"#666666\", arrowsize=0.6];\n");
     let mut ancestors: Vec<usize> = Vec::new();
     for (id, branch) in branches(node.into_any()).enumerate() {
-        summary.text.clear();
+        let mut summary = Printer::new(String::with_capacity(2 * MAX_LABEL), None, false);
         summarize(&mut summary, branch.node, "\n", options, lines);
-        _ = write!(out.text, "  n{id} [label=\"");
-        write_dot_label(&mut out.text, &summary.text);
-        out.text += "\"];\n";
+        _ = write!(out, "  n{id} [label=\"");
+        out.styled(None, |text| write_dot_label(text, &summary.into_text()));
+        out.put("\"];\n");
         ancestors.truncate(branch.level);
         if let Some(parent) = ancestors.last() {
-            _ = write!(out.text, "  n{parent} -> n{id} [label=\" ");
-            branch.write_label(&mut out.text);
-            out.text += " \"];\n";
+            _ = write!(out, "  n{parent} -> n{id} [label=\" ");
+            out.styled(None, |text| branch.write_label(text));
+            out.put(" \"];\n");
         }
         ancestors.push(id);
         out.pass_on_if_full()?;
     }
-    out.text += "}\n";
+    out.put("}\n");
     out.pass_on()
 }
 
@@ -109,15 +110,15 @@ fn summarize<'a>(
     for (name, value) in iter_fields(node) {
         let hidden = matches!(value, Field::None) || !options.show_empty && is_empty(value);
         if !hidden && value.values().all(|item| branch_to(item).is_none()) {
-            out.text += separator;
+            out.put(separator);
             out.word(Style::Field, name);
-            out.text.push('=');
+            out.put("=");
             out.value(value);
         }
     }
     let span = node.span().filter(|_| options.include_attributes);
     if let Some(Position { start: Some(start), end }) = span.map(|span| span.position(lines)) {
-        out.text += separator;
+        out.put(separator);
         out.styled(Style::Position, |text| {
             _ = write!(text, "{}:{}", start.line, start.column);
             if let Some(Point { line, column }) = end {

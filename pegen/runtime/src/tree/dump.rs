@@ -52,10 +52,9 @@ pub fn dump_onto<'a, 'l>(
     options: &DumpOptions,
     lines: impl Into<Option<&'l LineIndex>>,
 ) -> String {
-    let mut dumper = Dumper::new(None, options, lines.into());
-    dumper.out.text = text;
+    let mut dumper = Dumper::new(text, None, options, lines.into());
     dumper.node(node.into_any(), 0).expect("only a writer can fail");
-    dumper.out.text
+    dumper.out.into_text()
 }
 
 /// Writes what [`dump`] gives, in large pieces: the writer needs no buffer.
@@ -65,7 +64,7 @@ pub fn write_dump<'a, 'l>(
     options: &DumpOptions,
     lines: impl Into<Option<&'l LineIndex>>,
 ) -> io::Result<()> {
-    let mut dumper = Dumper::new(Some(&mut writer), options, lines.into());
+    let mut dumper = Dumper::new(String::new(), Some(&mut writer), options, lines.into());
     dumper.node(node.into_any(), 0)?;
     dumper.out.pass_on()
 }
@@ -125,11 +124,12 @@ impl<'a, N: Reflect<'a>> NodeReader<'a, N> for Call<'_, '_> {
 
 impl<'d> Dumper<'d> {
     fn new(
+        text: String,
         writer: Option<&'d mut dyn io::Write>,
         options: &'d DumpOptions,
         lines: Option<&'d LineIndex>,
     ) -> Dumper<'d> {
-        let out = Printer::new(writer, options.color);
+        let out = Printer::new(text, writer, options.color);
         Dumper { out, options, lines, line_break: ",\n".to_owned() }
     }
 
@@ -142,7 +142,7 @@ impl<'d> Dumper<'d> {
         node.read_into(&mut call)?;
         let mut first = call.first;
         if position != Position::default() {
-            for (name, number) in Position::NAMES.into_iter().zip(position.numbers()) {
+            for (name, number) in N::POSITION_NAMES.into_iter().zip(position.numbers()) {
                 let Some(number) = number else { continue };
                 self.separate(std::mem::take(&mut first), breaks, level);
                 self.out.word(Style::Position, name);
@@ -204,7 +204,7 @@ impl<'d> Dumper<'d> {
         while self.line_break.len() < end {
             self.line_break += indent;
         }
-        self.out.text += &self.line_break[usize::from(first)..end];
+        self.out.put(&self.line_break[usize::from(first)..end]);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -2,14 +2,18 @@
 //!
 //! The code that is generated from a schema describes its nodes through [`Node`] and [`Reflect`].
 //! Everything here is written once over that description, and is safe on a tree of any depth.
+//! JSON needs the feature `json`.
 
 mod assemble;
 mod compare;
+mod data;
 mod diagram;
 mod dump;
 #[doc(hidden)]
 pub mod fold;
+#[cfg(feature = "json")]
 mod json;
+pub(crate) mod outsized;
 mod position;
 mod printer;
 mod reflect;
@@ -19,10 +23,13 @@ mod walk;
 
 pub use assemble::{AssemblyError, Foreign, Misfit, assemble};
 pub use compare::{compare, compare_with_positions};
+pub use data::Data;
 pub use diagram::{write_dot, write_outline};
 pub use dump::{DumpOptions, debug, dump, dump_onto, write_dump};
-pub use json::{Data, Json, JsonError, NodeSeed, from_json, to_json, write_json};
-pub use position::{Point, Position};
+#[cfg(feature = "json")]
+pub use json::{Json, JsonError, NodeSeed, from_json, to_json, write_json};
+pub(crate) use position::adopt;
+pub use position::{Point, Position, ToSpan};
 pub use reflect::{FieldInfo, Holds, Kind, Node, NodeId, NodeReader, Reflect, Shape};
 pub use relocate::{copy_location, fix_missing_locations, increment_lineno, with_span};
 pub use value::{ConstantValue, Field, FieldValue, Items, NoConstant, Part, Parts, Style};

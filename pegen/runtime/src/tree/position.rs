@@ -4,10 +4,8 @@
 //! missing, as in `Span::NONE`; or a line and a column, packed into the numbers in between. So a
 //! node can stand at any position with no source behind it, and is no larger for that.
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
-
-use crate::{LineIndex, Location, Span};
+use super::outsized;
+use crate::{Arena, LineIndex, Span};
 
 /// A line, counted from 1, and a column of UTF-8 bytes, counted from 0. Any numbers are allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,46 +16,31 @@ pub struct Point {
     pub column: i32,
 }
 
-/// Where a node starts and ends, as far as that is known. `Span::from` stores it in a span.
+/// Where a node starts and ends, as far as that is known. [`ToSpan`] stores it in a span.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// `lineno` and `col_offset`.
+    /// Where its first byte is.
     pub start: Option<Point>,
-    /// `end_lineno` and `end_col_offset`.
+    /// Where the byte after its last is.
     pub end: Option<Point>,
 }
 
 impl Position {
-    /// The names of the four numbers.
-    pub const NAMES: [&str; 4] = ["lineno", "col_offset", "end_lineno", "end_col_offset"];
-
-    /// The four numbers, in the order of [`NAMES`](Position::NAMES).
+    /// The line and the column of the start, and then those of the end.
     #[inline]
     pub fn numbers(self) -> [Option<i32>; 4] {
         let (line, column) = (|point: Point| point.line, |point: Point| point.column);
         [self.start.map(line), self.start.map(column), self.end.map(line), self.end.map(column)]
     }
 
-    /// The position, if it has a start. A missing end is taken to be the start.
-    pub fn location(self) -> Option<Location> {
-        let start = self.start?;
-        let end = self.end.unwrap_or(start);
-        Some(Location {
-            lineno: start.line,
-            col_offset: start.column,
-            end_lineno: end.line,
-            end_col_offset: end.column,
-        })
+    fn pack(self, owner: Option<&Arena>) -> Span {
+        let [start, end] =
+            [self.start, self.end].map(|point| point.map_or(MISSING, |point| pack(point, owner)));
+        Span { start, end }
     }
 }
 
 impl Span {
-    /// Whether both ends are byte offsets, so that [`range`](Span::range) indexes the source.
-    #[inline]
-    pub fn is_in_source(self) -> bool {
-        (self.start | self.end) < PACKED
-    }
-
     /// The lines and columns of any span. Without `lines`, those of a byte offset are unknown.
     #[inline]
     pub fn position<'l>(self, lines: impl Into<Option<&'l LineIndex>>) -> Position {
@@ -73,19 +56,39 @@ impl Span {
     }
 }
 
-impl From<Position> for Span {
-    fn from(Position { start, end }: Position) -> Span {
-        Span { start: start.map_or(MISSING, pack), end: end.map_or(MISSING, pack) }
+/// What can become the span of a node in an arena.
+pub trait ToSpan {
+    /// The span. Whatever it needs beyond its own eight bytes is freed with `arena`.
+    fn to_span(self, arena: &Arena) -> Span;
+}
+
+impl ToSpan for Span {
+    fn to_span(self, arena: &Arena) -> Span {
+        arena.adopt(self)
     }
 }
 
-impl From<Location> for Span {
-    fn from(location: Location) -> Span {
-        Span {
-            start: pack(Point { line: location.lineno, column: location.col_offset }),
-            end: pack(Point { line: location.end_lineno, column: location.end_col_offset }),
-        }
+impl ToSpan for Position {
+    fn to_span(self, arena: &Arena) -> Span {
+        self.pack(Some(arena))
     }
+}
+
+/// For a position with no arena at hand. One that does not fit in the span is then never freed, so
+/// give those that come from input to [`ToSpan`].
+impl From<Position> for Span {
+    fn from(position: Position) -> Span {
+        position.pack(None)
+    }
+}
+
+/// Makes `arena` an owner of any outsized end of `span`.
+pub(crate) fn adopt(arena: &Arena, span: Span) -> Span {
+    let own = |end: u32| match end >> PAYLOAD_BITS == u32::MAX >> PAYLOAD_BITS {
+        true => unpack(end).map_or(MISSING, |point| pack(point, Some(arena))),
+        false => end,
+    };
+    Span { start: own(span.start), end: own(span.end) }
 }
 
 pub(super) const MISSING: u32 = Span::NONE.start;
@@ -95,28 +98,16 @@ pub(super) const MISSING: u32 = Span::NONE.start;
 const PACKED: u32 = Span::MAX_SOURCE_LEN as u32 + 1;
 const PAYLOAD_BITS: u32 = 28;
 const COLUMN_BITS: [u32; 7] = [6, 8, 10, 13, 16, 20, 25];
-/// The layout whose payload is an index into [`OUTSIZED`].
-const INDEXED: u32 = COLUMN_BITS.len() as u32;
+/// The layout whose payload is the key of an [`outsized`] point.
+const KEYED: u32 = COLUMN_BITS.len() as u32;
 
-/// The rare points that fit no layout: negative ones, and far columns of far lines. Each is stored
-/// once, for the life of the process.
-static OUTSIZED: Mutex<(Vec<Point>, BTreeMap<Point, u32>)> =
-    Mutex::new((Vec::new(), BTreeMap::new()));
-
-pub(super) fn pack(point: Point) -> u32 {
-    let (line, column) = (point.line as u32, point.column as u32);
+/// Both numbers are stored plus one, since -1 is a common way to say "nowhere".
+fn pack(point: Point, owner: Option<&Arena>) -> u32 {
+    let [line, column] = [point.line, point.column].map(|number| number.wrapping_add(1) as u32);
     let fits = |&bits: &u32| column >> bits == 0 && line >> (PAYLOAD_BITS - bits) == 0;
     let (layout, payload) = match COLUMN_BITS.iter().position(fits) {
         Some(layout) => (layout as u32, line << COLUMN_BITS[layout] | column),
-        None => {
-            let (points, indexes) = &mut *OUTSIZED.lock().unwrap_or_else(PoisonError::into_inner);
-            let index = *indexes.entry(point).or_insert_with(|| {
-                points.push(point);
-                points.len() as u32 - 1
-            });
-            // An index past the payload makes the point a missing one, never another point.
-            (INDEXED, index.min((1 << PAYLOAD_BITS) - 1))
-        }
+        None => (KEYED, outsized::claim(point, owner.map(|arena| &arena.outsized))),
     };
     PACKED | layout << PAYLOAD_BITS | payload
 }
@@ -124,20 +115,19 @@ pub(super) fn pack(point: Point) -> u32 {
 fn unpack(packed: u32) -> Option<Point> {
     let (layout, payload) = ((packed - PACKED) >> PAYLOAD_BITS, packed % (1 << PAYLOAD_BITS));
     match COLUMN_BITS.get(layout as usize) {
-        Some(bits) => {
-            Some(Point { line: (payload >> bits) as i32, column: (payload % (1 << bits)) as i32 })
-        }
+        Some(bits) => Some(Point {
+            line: (payload >> bits) as i32 - 1,
+            column: (payload % (1 << bits)) as i32 - 1,
+        }),
         None if packed == MISSING => None,
-        None => {
-            let outsized = OUTSIZED.lock().unwrap_or_else(PoisonError::into_inner);
-            outsized.0.get(payload as usize).copied()
-        }
+        None => outsized::point(payload),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Builder;
 
     #[test]
     fn a_span_holds_any_position() {
@@ -152,6 +142,21 @@ mod tests {
             }
         }
         assert_eq!(Span::from(Position::default()), Span::NONE);
+    }
+
+    #[test]
+    fn an_outsized_position_goes_with_the_last_arena_that_holds_it() {
+        let at = |line| Position { start: Some(Point { line, column: 1_234_567 }), end: None };
+        let (first, mut second) = (Arena::new(), Arena::new());
+        let (shared, own) = (at(-77).to_span(&first), at(-78).to_span(&first));
+        assert_eq!((&second).at(shared).span(), at(-77).to_span(&first));
+        assert_eq!([shared, own].map(|span| span.position(None)), [at(-77), at(-78)]);
+        drop(first);
+        let later = at(-79).to_span(&second);
+        let found = [shared, own, later].map(|span| span.position(None));
+        assert_eq!(found, [at(-77), Position::default(), at(-79)]);
+        second.reset();
+        assert_eq!([shared, later].map(|span| span.position(None)), [Position::default(); 2]);
     }
 
     #[test]

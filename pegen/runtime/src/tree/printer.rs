@@ -1,13 +1,18 @@
 //! What the text formats share: a buffer, colours, and how single values look.
 
-use std::fmt::Write as _;
+use std::fmt::{self, Write as _};
 use std::io;
 
 use super::{ConstantValue, Field, Reflect, Style};
 
 /// Gathers text, and passes it on in large pieces if it has a writer.
 pub(super) struct Printer<'w> {
-    pub text: String,
+    /// The text, and then room for more. `push_str` is a call, where a constant piece takes only a
+    /// store or two into a slice: that saves a fifth of a dump's time.
+    buffer: Vec<u8>,
+    len: usize,
+    /// For what writes to a `String`.
+    scratch: String,
     writer: Option<&'w mut dyn io::Write>,
     color: bool,
 }
@@ -15,54 +20,60 @@ pub(super) struct Printer<'w> {
 const PIECE: usize = 64 << 10;
 
 impl<'w> Printer<'w> {
-    pub fn new(writer: Option<&'w mut dyn io::Write>, color: bool) -> Printer<'w> {
-        Printer { text: String::new(), writer, color }
+    /// Goes on after `text`.
+    pub fn new(text: String, writer: Option<&'w mut dyn io::Write>, color: bool) -> Printer<'w> {
+        let (len, buffer) = (text.len(), text.into_bytes());
+        Printer { buffer, len, scratch: String::new(), writer, color }
     }
 
-    /// `push_str`, but always inlined: a constant then takes a store or two, and not a call.
+    /// What has not been passed on.
+    pub fn into_text(mut self) -> String {
+        self.buffer.truncate(self.len);
+        String::from_utf8(self.buffer).expect("only whole strings are put")
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn put(&mut self, piece: &str) {
-        let len = self.text.len();
-        if self.text.capacity() - len < piece.len() {
-            self.grow(piece.len());
+        let (start, end) = (self.len, self.len + piece.len());
+        match self.buffer.get_mut(start..end) {
+            Some(room) => room.copy_from_slice(piece.as_bytes()),
+            None => self.grow_by(piece),
         }
-        // SAFETY: there is room for the piece, which cannot overlap text that is borrowed mutably.
-        // A whole `str` is appended, so the text stays UTF-8.
-        unsafe {
-            let bytes = self.text.as_mut_vec();
-            bytes.as_mut_ptr().add(len).copy_from_nonoverlapping(piece.as_ptr(), piece.len());
-            bytes.set_len(len + piece.len());
-        }
+        self.len = end;
     }
 
     #[cold]
-    fn grow(&mut self, more: usize) {
-        self.text.reserve(more);
+    #[inline(never)]
+    fn grow_by(&mut self, piece: &str) {
+        self.buffer.truncate(self.len);
+        self.buffer.extend_from_slice(piece.as_bytes());
+        // A little at a time, so that it is still in the cache when it is filled.
+        self.buffer.resize(self.buffer.capacity().min(self.buffer.len() + (8 << 10)), 0);
     }
 
     #[inline]
     pub fn pass_on_if_full(&mut self) -> io::Result<()> {
-        if self.text.len() < PIECE { Ok(()) } else { self.pass_on() }
+        if self.len < PIECE { Ok(()) } else { self.pass_on() }
     }
 
+    #[inline]
     pub fn pass_on(&mut self) -> io::Result<()> {
         if let Some(writer) = &mut self.writer {
-            writer.write_all(self.text.as_bytes())?;
-            self.text.clear();
+            writer.write_all(&self.buffer[..std::mem::take(&mut self.len)])?;
         }
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Puts what `write` writes.
     pub fn styled(&mut self, style: impl Into<Option<Style>>, write: impl FnOnce(&mut String)) {
-        let style = style.into().filter(|_| self.color);
-        if let Some(style) = style {
-            self.text += escape_code(style);
+        let mut text = std::mem::take(&mut self.scratch);
+        text.clear();
+        write(&mut text);
+        match style.into() {
+            Some(style) => self.word(style, &text),
+            None => self.put(&text),
         }
-        write(&mut self.text);
-        if style.is_some() {
-            self.text += "\x1b[0m";
-        }
+        self.scratch = text;
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -72,7 +83,9 @@ impl<'w> Printer<'w> {
 
     #[inline(never)]
     fn colored_word(&mut self, style: Style, word: &str) {
-        self.styled(style, |text| *text += word);
+        self.put(escape_code(style));
+        self.put(word);
+        self.put("\x1b[0m");
     }
 
     #[inline]
@@ -99,22 +112,29 @@ impl<'w> Printer<'w> {
     pub fn value<'a, N: Reflect<'a>>(&mut self, value: Field<'a, N>) {
         // Writing to a `String` cannot fail.
         match value {
-            Field::None => self.word(Style::Keyword, "None"),
-            Field::Bool(value) => self.word(Style::Keyword, if value { "True" } else { "False" }),
+            Field::None => self.word(Style::Keyword, N::Constant::ABSENT),
+            Field::Bool(value) => self.word(Style::Keyword, N::Constant::BOOLS[usize::from(value)]),
             Field::Int(value) => self.int(value),
             Field::Float(value) => self.styled(Style::Number, |text| _ = write!(text, "{value:?}")),
             Field::Constant(value) => self.constant(value),
             Field::Str(value) => self.string::<N>(value),
             Field::Node(node) => self.word(Style::Node, node.kind().name),
             Field::List(items) => {
-                self.text.push('[');
+                self.put("[");
                 for (at, item) in items.iter().enumerate() {
-                    self.text += if at == 0 { "" } else { ", " };
+                    self.put(if at == 0 { "" } else { ", " });
                     self.value(item);
                 }
-                self.text.push(']');
+                self.put("]");
             }
         }
+    }
+}
+
+impl fmt::Write for Printer<'_> {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        self.put(piece);
+        Ok(())
     }
 }
 

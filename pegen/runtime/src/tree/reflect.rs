@@ -41,6 +41,9 @@ pub trait Reflect<'a>: Node<'a, Any = Self> {
     /// What the fields of type `constant` hold.
     type Constant: ConstantValue<'a>;
 
+    /// What dumps and JSON call the [numbers](super::Position::numbers) of a position.
+    const POSITION_NAMES: [&'static str; 4];
+
     /// Every constructor of the schema, in order.
     fn kinds() -> &'static [Kind];
 

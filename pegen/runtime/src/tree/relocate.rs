@@ -1,14 +1,16 @@
 //! Gives nodes other positions. Nodes never change: each function returns a tree that shares
 //! what is unchanged with the old one, and stores the rest in `arena`.
 
-use super::position::{MISSING, pack};
-use super::{Field, Holds, Node, Part, Parts, Point, Position, Reflect, descend, iter_fields};
+use super::position::MISSING;
+use super::{
+    Field, Holds, Node, Part, Parts, Point, Position, Reflect, ToSpan, descend, iter_fields,
+};
 use crate::{Arena, LineIndex, Span};
 
-/// The node with another span, if its type has positions. A `Location` or a [`Position`] will do.
-pub fn with_span<'a, T: Node<'a>>(arena: &'a Arena, node: T, span: impl Into<Span>) -> T {
+/// The node with another span, if its type has positions. A [`Position`] will do.
+pub fn with_span<'a, T: Node<'a>>(arena: &'a Arena, node: T, span: impl ToSpan) -> T {
     let parts: Vec<_> = iter_fields(node).map(|(_, field)| Part::Field(field)).collect();
-    same_type(rebuild(arena, node.into_any(), span.into(), &parts))
+    same_type(rebuild(arena, node.into_any(), span.to_span(arena), &parts))
 }
 
 /// `new` at the place of `old`, if the types of both have positions.
@@ -25,13 +27,15 @@ pub fn fix_missing_locations<'a, T: Node<'a>>(arena: &'a Arena, node: T) -> T {
         start: or(own.start, above.start),
         end: or(own.end, above.end),
     };
-    let origin = pack(Point { line: 1, column: 0 });
+    let origin = Some(Point { line: 1, column: 0 });
     let mover = Mover { arena, place, line_step: 0 };
-    same_type(mover.node(node.into_any(), Span { start: origin, end: origin }))
+    same_type(mover.node(node.into_any(), Position { start: origin, end: origin }.to_span(arena)))
 }
 
-/// The tree moved down by `n` lines. A field named `lineno` counts as a position, and missing
-/// positions stay missing. `lines` are those of its source, or `None` if no parse made it.
+/// The tree moved down by `n` lines. A field with the name of the first line counts as a
+/// position, and missing positions stay missing.
+///
+/// `lines` are those of its source, or `None` if no parse made it.
 pub fn increment_lineno<'a, 'l, T: Node<'a>>(
     arena: &'a Arena,
     node: T,
@@ -42,7 +46,7 @@ pub fn increment_lineno<'a, 'l, T: Node<'a>>(
     let place = |own: Span, _| {
         let Position { start, end } = own.position(lines);
         let down = |point: Point| Point { line: point.line.saturating_add(n), ..point };
-        Position { start: start.map(down), end: end.map(down) }.into()
+        Position { start: start.map(down), end: end.map(down) }.to_span(arena)
     };
     same_type(Mover { arena, place, line_step: n }.node(node.into_any(), Span::NONE))
 }
@@ -51,7 +55,7 @@ struct Mover<'a, P> {
     arena: &'a Arena,
     /// The new span of a node, from its old one and the new one of the node above.
     place: P,
-    /// What is added to the fields named `lineno`.
+    /// What is added to the fields that have the name of the first line.
     line_step: i32,
 }
 
@@ -65,7 +69,7 @@ impl<'a, P: Fn(Span, Span) -> Span> Mover<'a, P> {
                 Field::List(items) if info.holds == Holds::Node => {
                     Part::Items(items.iter().map(|it| self.child(it, span, &mut changed)).collect())
                 }
-                Field::Int(line) if info.name == "lineno" => {
+                Field::Int(line) if info.name == N::POSITION_NAMES[0] => {
                     changed |= self.line_step != 0;
                     Part::Field(Field::Int(line.saturating_add(self.line_step)))
                 }

@@ -2,8 +2,6 @@
 
 use std::fmt::{self, Write};
 
-use serde::{Serialize, Serializer};
-
 use super::{Data, Reflect};
 use crate::Arena;
 
@@ -173,15 +171,25 @@ impl<'a, N: Reflect<'a>, T: FieldValue<'a, N>> FieldValue<'a, N> for &'a [T] {
     }
 }
 
-/// The Rust type of a schema's `constant`. It serializes as what [`from_data`] reads.
+/// The Rust type of a schema's `constant`. It also says how the language spells plain values.
+///
+/// For JSON, it implements serde's `Serialize` too, as what [`from_data`] reads.
 ///
 /// [`from_data`]: ConstantValue::from_data
-pub trait ConstantValue<'a>: Copy + PartialEq + Serialize + 'a {
+pub trait ConstantValue<'a>: Copy + PartialEq + 'a {
+    /// What a dump shows for a gap in a list. By default it is spelt as in Rust.
+    const ABSENT: &'static str = "None";
+
+    /// What a dump shows for a `bool` that is false, and for one that is true.
+    const BOOLS: [&'static str; 2] = ["false", "true"];
+
     /// Writes the value as a dump shows it.
     fn write(self, out: &mut String) -> fmt::Result;
 
     /// Reads the value from JSON. The error is the cause in words.
-    fn from_data(data: Data<'_>, arena: &'a Arena) -> Result<Self, String>;
+    fn from_data(data: Data<'_>, _arena: &'a Arena) -> Result<Self, String> {
+        Err(format!("this schema reads no constant from {data}"))
+    }
 
     /// The colour that a dump gives it.
     fn style(self) -> Option<Style> {
@@ -198,19 +206,9 @@ pub trait ConstantValue<'a>: Copy + PartialEq + Serialize + 'a {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoConstant {}
 
-impl Serialize for NoConstant {
-    fn serialize<S: Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
-        match *self {}
-    }
-}
-
 impl ConstantValue<'_> for NoConstant {
     fn write(self, _: &mut String) -> fmt::Result {
         match self {}
-    }
-
-    fn from_data(_: Data<'_>, _: &Arena) -> Result<Self, String> {
-        Err("this schema has no constants".to_owned())
     }
 }
 
@@ -227,6 +225,6 @@ pub enum Style {
     String,
     /// A number.
     Number,
-    /// A value that is a word, such as `None`.
+    /// A value that is a word, such as a `bool`.
     Keyword,
 }

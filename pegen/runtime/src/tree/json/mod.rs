@@ -3,11 +3,11 @@
 //! A node is an object with the name of its kind under `_type`, then its fields, then the numbers
 //! of its position.
 
-mod data;
 mod read;
+mod seed;
+mod text;
 mod write;
 
-pub use data::Data;
 pub use read::{JsonError, NodeSeed, from_json};
 pub use write::{Json, to_json, write_json};
 

@@ -6,10 +6,11 @@ use std::marker::PhantomData;
 
 use serde::de::{DeserializeSeed, Deserializer, Error};
 
-use super::TYPE;
-use super::data::{Data, DataSeed};
+use super::seed::DataSeed;
+use super::{TYPE, text};
 use crate::tree::{
-    ConstantValue, Field, Foreign, Holds, Kind, Node, Point, Position, Reflect, assemble,
+    ConstantValue, Data, Field, Foreign, Holds, Kind, Node, Point, Position, Reflect, ToSpan,
+    assemble,
 };
 use crate::{Arena, Span};
 
@@ -24,13 +25,9 @@ pub fn from_json<'a, T: Node<'a>>(
     arena: &'a Arena,
     json: impl AsRef<[u8]>,
 ) -> Result<T, JsonError> {
-    let json = json.as_ref();
-    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    // On a slice, serde_json counts lines from the start at each level that an error passes.
-    let mut deserializer = serde_json::Deserializer::from_reader(json);
-    deserializer.disable_recursion_limit();
-    let node = NodeSeed::new(arena).deserialize(&mut deserializer)?;
-    deserializer.end().map(|()| node)
+    let scratch = Arena::new();
+    let data = text::parse(&scratch, json.as_ref()).map_err(JsonError::custom)?;
+    build(arena, data).map_err(JsonError::custom)
 }
 
 /// Reads a node of the type `T` into an arena, from any self-describing format of serde.
@@ -49,12 +46,15 @@ impl<'de, 'a, T: Node<'a>> DeserializeSeed<'de> for NodeSeed<'a, T> {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
         let scratch = Arena::new();
         let data = DataSeed(&scratch).deserialize(deserializer)?;
-        let kinds = T::Any::kinds().iter().enumerate().map(|(at, kind)| (kind.name, at)).collect();
-        let mut reader = Reader { arena: self.0, kinds, data: PhantomData };
-        let root: T::Any = assemble(self.0, &mut reader, data).map_err(D::Error::custom)?;
-        let name = root.kind().name;
-        T::from_any(root).ok_or_else(|| D::Error::custom(format!("the root cannot be a `{name}`")))
+        build(self.0, data).map_err(D::Error::custom)
     }
+}
+
+fn build<'a, T: Node<'a>>(arena: &'a Arena, data: Data) -> Result<T, String> {
+    let kinds = T::Any::kinds().iter().enumerate().map(|(at, kind)| (kind.name, at)).collect();
+    let mut reader = Reader { arena, kinds, data: PhantomData };
+    let root: T::Any = assemble(arena, &mut reader, data).map_err(|error| error.to_string())?;
+    T::from_any(root).ok_or_else(|| format!("the root cannot be a `{}`", root.kind().name))
 }
 
 fn expected<T>(what: &str, found: impl fmt::Display) -> Result<T, String> {
@@ -87,7 +87,7 @@ impl<'a, 'd, N: Reflect<'a>> Foreign<'a, N> for Reader<'a, 'd> {
             return Err(format!("a node needs the name of its kind under `{TYPE}`"));
         };
         let index = *self.kinds.get(name).ok_or_else(|| format!("no node is named {name:?}"))?;
-        check_keys(&N::kinds()[index], entries).map(|()| index)
+        check_keys(&N::kinds()[index], N::POSITION_NAMES, entries).map(|()| index)
     }
 
     fn field(
@@ -100,7 +100,7 @@ impl<'a, 'd, N: Reflect<'a>> Foreign<'a, N> for Reader<'a, 'd> {
     }
 
     fn span(&mut self, node: &Data<'d>) -> Result<Span, String> {
-        position(entries(*node)?).map(Span::from)
+        Ok(position(entries(*node)?, N::POSITION_NAMES)?.to_span(self.arena))
     }
 
     fn items(&mut self, list: Data<'d>) -> Result<Vec<Data<'d>>, String> {
@@ -124,11 +124,11 @@ impl<'a, 'd, N: Reflect<'a>> Foreign<'a, N> for Reader<'a, 'd> {
     }
 }
 
-fn check_keys(kind: &Kind, entries: Entries) -> Result<(), String> {
+fn check_keys(kind: &Kind, position_names: [&str; 4], entries: Entries) -> Result<(), String> {
     for (at, &(key, _)) in entries.iter().enumerate() {
         let known = key == TYPE
             || kind.fields.iter().any(|field| field.name == key)
-            || kind.positioned && Position::NAMES.contains(&key);
+            || kind.positioned && position_names.contains(&key);
         if !known {
             return Err(format!("`{}` has no field {key:?}", kind.name));
         }
@@ -139,7 +139,7 @@ fn check_keys(kind: &Kind, entries: Entries) -> Result<(), String> {
     Ok(())
 }
 
-fn position(entries: Entries) -> Result<Position, String> {
+fn position(entries: Entries, names: [&str; 4]) -> Result<Position, String> {
     let number = |key| match entry(entries, key) {
         None | Some(Data::Null) => Ok(None),
         Some(data) => int(data).map(Some).map_err(|cause| format!("`{key}`: {cause}")),
@@ -149,7 +149,7 @@ fn position(entries: Entries) -> Result<Position, String> {
         (None, None) => Ok(None),
         _ => Err(format!("give both `{line}` and `{column}`, or neither")),
     };
-    let [line, column, end_line, end_column] = Position::NAMES;
+    let [line, column, end_line, end_column] = names;
     Ok(Position { start: point(line, column)?, end: point(end_line, end_column)? })
 }
 

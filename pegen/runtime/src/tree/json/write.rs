@@ -6,18 +6,21 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::TYPE;
 use crate::LineIndex;
-use crate::tree::{Field, Node, Position, Reflect, descend, iter_fields};
+use crate::tree::{Field, NoConstant, Node, Reflect, descend, iter_fields};
 
 /// A tree as one line of JSON. `lines` are those of its source: with `None`, the nodes that a
 /// parse made are written without positions.
-pub fn to_json<'a, 'l>(node: impl Node<'a>, lines: impl Into<Option<&'l LineIndex>>) -> String {
+pub fn to_json<'a, 'l>(
+    node: impl Node<'a, Any: Reflect<'a, Constant: Serialize>>,
+    lines: impl Into<Option<&'l LineIndex>>,
+) -> String {
     serde_json::to_string(&Json::new(node, lines)).expect("a tree is valid JSON")
 }
 
 /// Writes what [`to_json`] gives, in large pieces: the writer needs no buffer.
 pub fn write_json<'a, 'l>(
     writer: impl Write,
-    node: impl Node<'a>,
+    node: impl Node<'a, Any: Reflect<'a, Constant: Serialize>>,
     lines: impl Into<Option<&'l LineIndex>>,
 ) -> io::Result<()> {
     let mut writer = io::BufWriter::with_capacity(64 << 10, writer);
@@ -38,7 +41,10 @@ impl<'a, 'l, N: Reflect<'a>> Json<'a, 'l, N> {
         Json { value: Field::Node(node.into_any()), lines: lines.into() }
     }
 
-    fn node<S: Serializer>(&self, node: N, serializer: S) -> Result<S::Ok, S::Error> {
+    fn node<S: Serializer>(&self, node: N, serializer: S) -> Result<S::Ok, S::Error>
+    where
+        N::Constant: Serialize,
+    {
         let kind = node.kind();
         let numbers =
             node.span().map(|span| span.position(self.lines)).unwrap_or_default().numbers();
@@ -48,7 +54,7 @@ impl<'a, 'l, N: Reflect<'a>> Json<'a, 'l, N> {
         for (name, value) in iter_fields(node) {
             map.serialize_entry(name, &Json { value, ..*self })?;
         }
-        for (name, number) in Position::NAMES.into_iter().zip(numbers) {
+        for (name, number) in N::POSITION_NAMES.into_iter().zip(numbers) {
             if let Some(number) = number {
                 map.serialize_entry(name, &number)?;
             }
@@ -57,7 +63,7 @@ impl<'a, 'l, N: Reflect<'a>> Json<'a, 'l, N> {
     }
 }
 
-impl<'a, N: Reflect<'a>> Serialize for Json<'a, '_, N> {
+impl<'a, N: Reflect<'a, Constant: Serialize>> Serialize for Json<'a, '_, N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.value {
             Field::None => serializer.serialize_none(),
@@ -72,5 +78,11 @@ impl<'a, N: Reflect<'a>> Serialize for Json<'a, '_, N> {
             Field::Bool(value) => serializer.serialize_bool(value),
             Field::Constant(value) => value.serialize(serializer),
         }
+    }
+}
+
+impl Serialize for NoConstant {
+    fn serialize<S: Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+        match *self {}
     }
 }
