@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use pegasp_nodes::Mod;
-use pegasp_runtime::{Spanned, Tokens};
-use pegasp_tokens::TokenKind;
+use pegasp_runtime::Spanned;
 use self_cell::{MutBorrow, self_cell};
 
+use crate::tokens::{self, Buffer, Token, TokenIter, TokenType};
 use crate::{Arena, Finding, LineIndex, Location, SyntaxError};
 
 /// What the nodes borrow from.
@@ -20,7 +20,7 @@ pub(crate) struct Parsed<'a> {
     pub root: Mod<'a>,
     pub source: &'a str,
     pub warnings: Vec<Finding>,
-    pub tokens: Option<Box<Tokens<TokenKind>>>,
+    pub tokens: Option<Box<Buffer>>,
 }
 
 struct Contents<'a> {
@@ -95,9 +95,22 @@ impl Tree {
         &self.parsed().warnings
     }
 
-    /// The parser's tokens, if [`keep_tokens`](crate::Options::keep_tokens) asked for them.
-    pub(crate) fn kept_tokens(&self) -> Option<&Tokens<TokenKind>> {
-        self.parsed().tokens.as_deref()
+    /// What [`tokenize`](crate::tokenize) gives for the text of the source. That is lexed again, unless
+    /// [`keep_tokens`](crate::Options::keep_tokens) was set.
+    pub fn tokens(&self) -> TokenIter<'_> {
+        tokens::of_parsed(self.source(), self.parsed().tokens.as_deref())
+    }
+
+    /// The comments among the [`tokens`](Tree::tokens).
+    ///
+    /// ```
+    /// let options = pegasp::Options { keep_tokens: true, ..Default::default() };
+    /// let tree = pegasp::parse_with("x = '#'  # noqa", &options)?;
+    /// assert!(tree.comments().map(|comment| comment.string).eq(["# noqa"]));
+    /// # Ok::<(), pegasp::SyntaxError>(())
+    /// ```
+    pub fn comments(&self) -> impl Iterator<Item = Token<'_>> {
+        self.tokens().filter(|token| token.kind == TokenType::Comment)
     }
 }
 

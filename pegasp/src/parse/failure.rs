@@ -5,10 +5,10 @@
 
 use pegasp_actions::{Mistake, Place, Stage};
 use pegasp_runtime::{Cause, Failure};
+use pegasp_tokenizer::{Brackets, Fault, Tokenized};
 use pegasp_tokens::TokenKind as Kind;
 
 use super::{Options, Places};
-use crate::tokenizer::{Brackets, Fault, Tokenized};
 use crate::{Finding, SyntaxError};
 
 /// The error for a parse that failed.

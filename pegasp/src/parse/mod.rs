@@ -9,13 +9,14 @@ mod target;
 use std::borrow::Cow;
 
 pub(crate) use future::FEATURES;
-pub use options::{Mode, Options};
+pub use options::Options;
 use pegasp_actions::Mistake;
 use pegasp_nodes::Mod;
 use pegasp_runtime::{Arena, Failure, Input};
+pub use pegasp_tokenizer::Mode;
+use pegasp_tokenizer::{Settings, Tokenized, tokenize};
 use pegasp_tokens::TokenKind;
 
-use crate::tokenizer::{Settings, Tokenized, tokenize};
 use crate::tree::{Parsed, Storage};
 use crate::{Finding, Source, SyntaxError, Tree, Version};
 use places::Places;

@@ -1,21 +1,8 @@
 //! What a parse can be asked for.
 
-use crate::Version;
-use crate::tokenizer::Settings;
+use pegasp_tokenizer::{Mode, Settings};
 
-/// What the source is expected to be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Mode {
-    /// A file. The root is a `Module`.
-    #[default]
-    Exec,
-    /// An expression. The root is an `Expression`.
-    Eval,
-    /// One input at the prompt. The root is an `Interactive`.
-    Single,
-    /// A signature as a type comment writes it. The root is a `FunctionType`.
-    FuncType,
-}
+use crate::Version;
 
 /// The options of [`parse_with`](crate::parse_with). The defaults are those of `ast.parse`.
 ///

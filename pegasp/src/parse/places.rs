@@ -2,10 +2,10 @@
 
 use pegasp_actions::{Mistake, Place, Warning};
 use pegasp_runtime::{LineIndex, Span, Tokens};
+use pegasp_tokenizer::{Brackets, Fault};
 use pegasp_tokens::{Token, TokenKind as Kind};
 
 use super::{Mode, Options};
-use crate::tokenizer::{Brackets, Fault};
 use crate::{Class, Finding};
 
 /// A line, from 1, and a column in bytes, from 0. A column of -1 is none.

@@ -1,10 +1,10 @@
 //! The error for valid source that the target version cannot parse.
 
 use pegasp_runtime::{Arena, Span};
+use pegasp_tokenizer::{Settings, Tokenized, tokenize};
 use pegasp_tokens::TokenKind as Kind;
 
 use super::{Options, Places, run_parser};
-use crate::tokenizer::{Settings, Tokenized, tokenize};
 use crate::{Finding, Version};
 
 /// The first refusal of the grammar's gates, or of the tokenizer of Python 3.9.

@@ -12,7 +12,7 @@ pub(super) const MAX_OPEN: usize = 200;
 
 /// What is open where the tokens end.
 #[derive(Default)]
-pub(crate) struct Brackets {
+pub struct Brackets {
     /// The brackets, outermost first.
     pub open: Vec<Span>,
     /// The number of f-strings and t-strings.

@@ -8,9 +8,9 @@ mod similar;
 
 pub use cure::keyword_cure;
 use pegasp_runtime::Input;
+use pegasp_tokenizer::{Fault, Settings};
 
-use super::{Token, TokenType, tokenize_partial};
-use crate::tokenizer::{self, Fault, Settings};
+use crate::tokens::{Token, TokenType, tokenize_partial};
 use crate::{Arena, Finding, LineIndex, Span};
 
 /// Python gives no hint if it would have to parse more characters, or try more names.
@@ -165,7 +165,7 @@ fn dedented(lines: &[&str]) -> (String, usize) {
 /// Whether `code` compiles, or its parse would not fail before its end.
 fn is_valid_so_far(code: &str) -> bool {
     let source = &format!("{code}\n");
-    let mut lexed = tokenizer::tokenize(source, Settings::default());
+    let mut lexed = pegasp_tokenizer::tokenize(source, Settings::default());
     lexed.check_brackets(source, false);
     lexed.context.feature_version = u8::MAX;
     let input =

@@ -1,7 +1,8 @@
 //! The tokenizer's faults, in the words and at the places that Python's `tokenize` gives them.
 
+use pegasp_tokenizer::Fault;
+
 use super::{TokenType, Tokens};
-use crate::tokenizer::Fault;
 use crate::{Class, Finding, LineIndex, Span, SyntaxError};
 
 #[cold]

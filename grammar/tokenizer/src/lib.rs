@@ -1,6 +1,6 @@
 //! From text to the parser's tokens.
 //!
-//! The generated lexer takes names, keywords and operators. This module adds what no pattern can
+//! The generated lexer takes names, keywords and operators. This crate adds what no pattern can
 //! say: lines and indentation, strings and the fields in them, and CPython's errors.
 
 mod brackets;
@@ -10,19 +10,33 @@ mod numbers;
 mod search;
 mod strings;
 
-pub(crate) use brackets::Brackets;
+pub use brackets::Brackets;
 use pegasp_actions::{Context, Stage, Warning};
 use pegasp_literal::{is_identifier_continue, is_identifier_start, is_printable};
 use pegasp_runtime::{Lexer, Span, Tokens};
 use pegasp_tokens::TokenKind as Kind;
 use smallvec::SmallVec;
 
-use crate::Mode;
+/// What the source is expected to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// A file. The root is a `Module`.
+    #[default]
+    Exec,
+    /// An expression. The root is an `Expression`.
+    Eval,
+    /// One input at the prompt. The root is an `Interactive`.
+    Single,
+    /// A signature as a type comment writes it. The root is a `FunctionType`.
+    FuncType,
+}
 
 /// How a text is tokenized.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Settings {
+pub struct Settings {
+    /// What the text is expected to be.
     pub mode: Mode,
+    /// Whether `# type:` comments are tokens.
     pub type_comments: bool,
     /// Leaves out the checks that Python's `tokenize` does not make.
     pub lax: bool,
@@ -36,16 +50,18 @@ pub(crate) struct Settings {
 ///
 /// A `NEWLINE` runs from the comment before it, if any, up to the line ending. `INDENT`, `DEDENT`
 /// and `ENDMARKER` are empty. `$`, `?` and the backquote are `ERRORTOKEN`s, but no faults.
-pub(crate) struct Tokenized {
+pub struct Tokenized {
+    /// What the parser reads.
     pub tokens: Tokens<Kind>,
     /// Why the last token is an `ERRORTOKEN`.
     pub fault: Option<Box<Fault>>,
+    /// What the actions need to know of the text.
     pub context: Context,
 }
 
 /// What stops the tokenizer.
 #[derive(Clone, Debug)]
-pub(crate) enum Fault {
+pub enum Fault {
     /// An error of no width, at the character before an offset.
     After(usize, String),
     /// An error about a range.
@@ -91,7 +107,7 @@ struct Tokenizer<'s> {
 ///
 /// Brackets are left to the parser to match, unless there may be too many. After it fails,
 /// [`Tokenized::check_brackets`] finds the fault that CPython would have.
-pub(crate) fn tokenize(text: &str, settings: Settings) -> Tokenized {
+pub fn tokenize(text: &str, settings: Settings) -> Tokenized {
     let mut tokenizer = Tokenizer {
         lexer: Lexer::new(text),
         bytes: text.as_bytes(),

@@ -1,22 +1,20 @@
 //! Python's `tokenize`, as a view of the parser's own tokens.
 
-mod fault;
-mod hint;
+mod error;
 mod iter;
 mod kind;
 
 use std::borrow::Cow;
 
-pub use hint::{keyword_cure, keyword_hint, keyword_hint_start};
 pub use iter::TokenIter;
 pub use kind::TokenType;
 use pegasp_runtime::Spanned;
+use pegasp_tokenizer::{Settings, Tokenized};
 
-use crate::tokenizer::{self, Settings, Tokenized};
-use crate::{Source, Span, SyntaxError, Tree};
+use crate::{Source, Span, SyntaxError};
 
 /// The parser's tokens, which have no comments and no empty lines.
-type Buffer = pegasp_runtime::Tokens<pegasp_tokens::TokenKind>;
+pub(crate) type Buffer = pegasp_runtime::Tokens<pegasp_tokens::TokenKind>;
 
 /// A token, with the fields of Python's `TokenInfo`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,35 +100,16 @@ pub fn tokenize_partial<'s>(
     let source = source.decode()?;
     let Tokenized { tokens: buffer, fault, .. } = lex(&source);
     let tokens = Tokens { source, encoding, buffer };
-    let error = fault.map(|fault| fault::explain(*fault, &tokens));
+    let error = fault.map(|fault| error::explain(*fault, &tokens));
     Ok((tokens, error))
 }
 
 fn lex(source: &str) -> Tokenized {
-    tokenizer::tokenize(source, Settings { lax: true, ..Settings::default() })
+    pegasp_tokenizer::tokenize(source, Settings { lax: true, ..Settings::default() })
 }
 
-impl Tree {
-    /// What [`tokenize`] gives for the text of the source. That is lexed again, unless
-    /// [`keep_tokens`](crate::Options::keep_tokens) was set.
-    pub fn tokens(&self) -> TokenIter<'_> {
-        let lex_again = || Cow::Owned(lex(self.source()).tokens);
-        TokenIter::new(
-            self.source(),
-            self.kept_tokens().map_or_else(lex_again, Cow::Borrowed),
-            None,
-        )
-    }
-
-    /// The comments among the [`tokens`](Tree::tokens).
-    ///
-    /// ```
-    /// let options = pegasp::Options { keep_tokens: true, ..Default::default() };
-    /// let tree = pegasp::parse_with("x = '#'  # noqa", &options)?;
-    /// assert!(tree.comments().map(|comment| comment.string).eq(["# noqa"]));
-    /// # Ok::<(), pegasp::SyntaxError>(())
-    /// ```
-    pub fn comments(&self) -> impl Iterator<Item = Token<'_>> {
-        self.tokens().filter(|token| token.kind == TokenType::Comment)
-    }
+/// The tokens of text that has been parsed. It is lexed again unless the parser's were `kept`.
+pub(crate) fn of_parsed<'s>(source: &'s str, kept: Option<&'s Buffer>) -> TokenIter<'s> {
+    let buffer = kept.map_or_else(|| Cow::Owned(lex(source).tokens), Cow::Borrowed);
+    TokenIter::new(source, buffer, None)
 }

@@ -2,8 +2,7 @@
 
 use pegasp_runtime::{Span, TokenKind};
 
-use super::{Fault, Kind, Step, Tokenizer, search};
-use crate::Mode;
+use super::{Fault, Kind, Mode, Step, Tokenizer, search};
 
 /// The most blocks that can enclose a line.
 const MAX_INDENTS: usize = 99;
