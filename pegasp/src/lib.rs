@@ -1,10 +1,14 @@
 //! A Python parser, identical to CPython's and generated from a grammar.
 
+mod analysis;
 pub mod ast;
-mod compile;
+mod check;
+mod constant;
+mod docstring;
 mod dump;
 mod error;
 mod evaluate;
+mod future;
 mod hint;
 mod locations;
 mod min_version;
@@ -18,7 +22,7 @@ mod unparse;
 mod validate;
 mod version;
 
-pub use compile::*;
+pub use check::*;
 pub use dump::*;
 pub use error::{Class, Finding, SyntaxError};
 pub use evaluate::*;

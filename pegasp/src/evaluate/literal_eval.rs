@@ -3,11 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use super::literal::{Key, Literal};
-use super::number;
 use crate::ast::{
     AnyNode, BinOp, Dict, Expr, Field, Node, Operator, Reflect, Value, descend, iter_fields,
 };
+use crate::constant::{Key, Literal, number};
 use crate::{Arena, LineIndex, Mode, Options, SyntaxError};
 
 /// A [`Literal`] is cloned and dropped by recursion. Source stops at 200 brackets.

@@ -1,14 +1,12 @@
-//! What can be read off a tree: the values of literals, docstrings and source text.
+//! What can be read off a tree: the values of literals, and source text.
 
-mod literal;
 mod literal_eval;
-pub(crate) mod number;
-mod text;
+mod segment;
 
-pub use literal::Literal;
+pub use crate::constant::Literal;
+pub use crate::docstring::get_docstring;
 pub use literal_eval::{LiteralError, literal_eval, literal_eval_node};
-pub(crate) use text::docstring;
-pub use text::{get_docstring, get_source_segment};
+pub use segment::get_source_segment;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/tools.md")]

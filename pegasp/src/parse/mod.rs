@@ -1,14 +1,12 @@
 //! From source to a tree, or to the error that CPython would raise.
 
 mod failure;
-mod future;
 mod options;
 mod places;
 mod target;
 
 use std::borrow::Cow;
 
-pub(crate) use future::FEATURES;
 pub use options::Options;
 use pegasp_actions::Mistake;
 use pegasp_nodes::Mod;
@@ -18,7 +16,7 @@ use pegasp_tokenizer::{Settings, Tokenized, tokenize};
 use pegasp_tokens::TokenKind;
 
 use crate::tree::{Parsed, Storage};
-use crate::{Finding, Source, SyntaxError, Tree, Version};
+use crate::{Finding, Source, SyntaxError, Tree, Version, future};
 use places::Places;
 
 #[cfg(doctest)]

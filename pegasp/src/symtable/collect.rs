@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Block, Key, ScopeId, Store, SymbolId, TOP};
 use super::{Flags, ScopeKind};
+use crate::analysis::{Fault, FirstFault};
 use crate::ast::{self, ExprContext, Mod, Node, NodeId, Visitor, descend};
-use crate::compile::{Fault, FirstFault, Future};
+use crate::future::Future;
 use crate::{Span, Version};
 
 /// For each node, the scope that it stands in and the symbol that it names.
@@ -46,7 +47,9 @@ pub(super) struct Collector<'a> {
     pub store: Store<'a>,
     pub scope: ScopeId,
     pub context: Context,
-    pub future: Future,
+    pub future: Future<'a>,
+    /// How many imports from `__future__` the walk has met.
+    pub future_imports: usize,
     pub version: Version,
     /// Whether the walk is that of `compile()`, which has made a constant of `__debug__` by then.
     pub is_compiling: bool,
@@ -79,6 +82,7 @@ impl<'a> Collector<'a> {
             scope,
             context: Context::default(),
             future: Future::of(root, version),
+            future_imports: 0,
             version,
             is_compiling: compiler.is_some(),
             class: "",

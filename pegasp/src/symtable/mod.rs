@@ -36,8 +36,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::collect::{Collector, Detail, Places};
 pub use self::kinds::{Binding, Flags, ScopeKind};
 use self::store::{Block, Entry, Key, ScopeId, Store, SymbolId, TOP};
+use crate::analysis::Fault;
 use crate::ast::{Mod, Node, NodeId};
-use crate::compile::Fault;
 use crate::{Span, SyntaxError, Tree, Version};
 
 /// Builds the symbol table of a tree, as Python's `symtable.symtable` does.

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::store::{Key, ScopeId, Store, SymbolId, TOP};
 use super::{Binding, Flags, ScopeKind};
 use crate::Version;
+use crate::analysis::Fault;
 use crate::ast::descend;
-use crate::compile::Fault;
 
 /// The cells that a class gives to the scopes inside it, each with the first version to have it.
 const CLASS_CELLS: [(&str, Version); 3] = [

@@ -6,8 +6,8 @@ use std::mem;
 use super::collect::{Collector, Context};
 use super::store::ScopeId;
 use super::{Flags, ScopeKind};
+use crate::analysis::shape::{Comprehension, Function, VisitAll};
 use crate::ast::{self, Expr, Node, Spanned, TypeParam, Visitor, descend};
-use crate::compile::shape::{Comprehension, Function, VisitAll};
 use crate::{Span, Version};
 
 fn restricted(scope: &'static str) -> Context {

@@ -4,9 +4,9 @@
 use super::collect::{Collector, Context};
 use super::store::TOP;
 use super::{Flags, ScopeKind};
+use crate::analysis::shape::VisitAll;
 use crate::ast::{self, Expr, ExprContext, Node, Spanned, Visitor, descend};
-use crate::compile::shape::VisitAll;
-use crate::parse::FEATURES;
+use crate::future::FEATURES;
 use crate::{Span, Version};
 
 /// Visits nodes as usual, and notes the scope that each stands in.
@@ -129,7 +129,8 @@ impl<'a> Visitor<'a> for Collector<'a> {
         if !self.future.is_import(node) {
             return;
         }
-        if node.span.start >= self.future.end {
+        self.future_imports += 1;
+        if self.future_imports > self.future.imports.len() {
             self.fail(node.span, "from __future__ imports must occur at the beginning of the file");
         } else if !node.names.iter().all(|alias| FEATURES.contains(&alias.name)) {
             // The parser has checked the imports that have no dots.

@@ -6,7 +6,7 @@ use crate::Span;
 use crate::ast::{
     Alias, Arguments, ExceptHandler, Expr, If, MatchCase, Stmt, TypeParam, Withitem, descend,
 };
-use crate::evaluate::docstring;
+use crate::docstring::docstring;
 
 /// Indentation grows with the square of the depth. The parser stops at 100.
 const MAX_OPEN_BLOCKS: usize = 1000;

@@ -2,7 +2,7 @@
 
 use super::{Checked, Validator, identifier, require, value_error};
 use crate::ast::{Expr, MatchClass, MatchMapping, Operator, Pattern, Spanned, Unaryop, Value};
-use crate::evaluate::number::is_real;
+use crate::constant::number::is_real;
 
 impl Validator<'_> {
     pub(super) fn pattern(&self, pattern: Pattern) -> Checked {

@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use super::Fault;
-use super::shape::VisitAll;
 use crate::Span;
+use crate::analysis::Fault;
+use crate::analysis::shape::VisitAll;
 use crate::ast::{self, ExceptHandler, Expr, Mod, Stmt, Visitor, descend};
 
 pub(super) fn warnings(root: Mod<'_>) -> Vec<Fault> {

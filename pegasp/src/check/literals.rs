@@ -1,8 +1,8 @@
 //! Warnings about literals that are compared by identity, called or indexed.
 
-use super::Checker;
+use super::checker::Checker;
 use crate::ast::{self, Cmpop, Expr, ExprContext, Spanned, Value};
-use crate::optimize::as_f_string;
+use crate::constant::as_f_string;
 
 const TEMPLATE: &str = "string.templatelib.Template";
 const MISSED_COMMA: &str = "perhaps you missed a comma?";

@@ -1,17 +1,18 @@
 //! What `compile()` finds in source that parses.
 //!
 //! CPython looks at a tree three times, and any error of one pass beats those of the next:
-//! `finally.rs` only warns, then comes the symbol table, then `codegen/`. For a target
+//! `finally.rs` only warns, then comes the symbol table, then `checker.rs`. For a target
 //! version, the last two run again by the rules of that version.
 
-mod codegen;
-mod fault;
+mod blocks;
+mod checker;
+mod definitions;
 mod finally;
-mod future;
-pub(crate) mod shape;
+mod literals;
+mod patterns;
+mod visit;
 
-pub(crate) use self::fault::{Fault, FirstFault};
-pub(crate) use self::future::Future;
+use crate::analysis::Fault;
 use crate::{Finding, Options, Source, SyntaxError, Tree, Version, parse_with, symtable};
 
 #[cfg(doctest)]
@@ -63,7 +64,7 @@ fn refusal(tree: &Tree, target: Version) -> Option<Fault> {
 
 fn passes(tree: &Tree, version: Version, warnings: &mut Vec<Fault>) -> Result<(), Fault> {
     let generators = symtable::check(tree.root(), version)?;
-    codegen::check(tree, version, &generators, warnings)
+    checker::check(tree, version, &generators, warnings)
 }
 
 impl Tree {

@@ -3,10 +3,10 @@
 use std::mem;
 
 use super::blocks::Block;
-use super::{Checker, Unit};
+use super::checker::{Checker, Unit};
 use crate::Version;
+use crate::analysis::shape::{Comprehension, Function, VisitAll};
 use crate::ast::{self, Expr, Node, Spanned, TypeParam, Visitor, descend};
-use crate::compile::shape::{Comprehension, Function, VisitAll};
 
 impl<'a> Checker<'a> {
     pub(super) fn in_unit(&mut self, unit: Unit, visit: impl FnOnce(&mut Self)) {

@@ -1,21 +1,16 @@
-//! The errors and warnings of CPython's code generator.
+//! The walk that finds what CPython finds while it makes code.
 //!
 //! The walk takes nodes in the order in which code is made for them, because the first error wins.
-
-mod blocks;
-mod definitions;
-mod literals;
-mod patterns;
-mod visit;
 
 use std::fmt::Display;
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::blocks::Block;
-use super::{Fault, FirstFault, Future};
+use super::blocks::Block;
+use crate::analysis::{Fault, FirstFault};
 use crate::ast::{Expr, NodeId, Visitor};
+use crate::future::Future;
 use crate::{Arena, Span, Tree, Version};
 
 /// `generators` are the functions that yield.
@@ -46,44 +41,44 @@ pub(super) fn check(
 
 /// What becomes one code object.
 #[derive(Clone, Copy, Default)]
-struct Unit {
-    is_function: bool,
-    is_async: bool,
-    is_generator: bool,
+pub(super) struct Unit {
+    pub is_function: bool,
+    pub is_async: bool,
+    pub is_generator: bool,
     /// In an annotation or a type expression of a class, where no comprehension is inlined.
-    sees_class: bool,
-    is_class: bool,
+    pub sees_class: bool,
+    pub is_class: bool,
     /// How many of the open blocks belong to the units around it.
-    outer_blocks: usize,
+    pub outer_blocks: usize,
     /// The most blocks that it has had open at once.
-    deepest: usize,
+    pub deepest: usize,
 }
 
-struct Checker<'a> {
-    source: &'a str,
-    generators: &'a FxHashSet<NodeId>,
-    warnings: &'a mut Vec<Fault>,
+pub(super) struct Checker<'a> {
+    pub source: &'a str,
+    pub generators: &'a FxHashSet<NodeId>,
+    pub warnings: &'a mut Vec<Fault>,
     /// Holds the constants that CPython folds before it makes code.
-    scratch: &'a Arena,
-    future: Future,
-    version: Version,
-    fault: FirstFault,
-    unit: Unit,
-    blocks: Vec<Block<'a>>,
+    pub scratch: &'a Arena,
+    pub future: Future<'a>,
+    pub version: Version,
+    pub fault: FirstFault,
+    pub unit: Unit,
+    pub blocks: Vec<Block<'a>>,
     /// For each `finally` that has been checked, by its first statement, the blocks that it needs.
-    finally_heights: FxHashMap<NodeId, usize>,
+    pub finally_heights: FxHashMap<NodeId, usize>,
     /// The annotations of variables, which are compiled at the end of their module or class.
-    annotations: Vec<Expr<'a>>,
+    pub annotations: Vec<Expr<'a>>,
     /// In code that has been checked before, whose warnings have been given.
-    quiet: bool,
+    pub quiet: bool,
 }
 
 impl Checker<'_> {
-    fn fail(&mut self, span: Span, message: impl Display) {
+    pub fn fail(&mut self, span: Span, message: impl Display) {
         self.fault.offer(span, message);
     }
 
-    fn warn(&mut self, span: Span, message: impl Display) {
+    pub fn warn(&mut self, span: Span, message: impl Display) {
         if !self.quiet && !self.fault.is_found() {
             self.warnings.push(Fault::new(span, message));
         }
@@ -91,7 +86,9 @@ impl Checker<'_> {
 }
 
 /// The index of the second use of the earliest name that is used twice.
-fn repetition<T: Eq + Hash>(names: impl Iterator<Item = Option<T>> + Clone) -> Option<usize> {
+pub(super) fn repetition<T: Eq + Hash>(
+    names: impl Iterator<Item = Option<T>> + Clone,
+) -> Option<usize> {
     const FEW: usize = 16;
     let mut names = names.enumerate().filter_map(|(index, name)| Some((index, name?)));
     if names.size_hint().1.is_some_and(|count| count <= FEW) {

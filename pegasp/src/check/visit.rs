@@ -1,12 +1,12 @@
 //! What is checked at each node. A node with no method here only has its children visited.
 
 use super::blocks::{Block, Jump, Try};
+use super::checker::{Checker, repetition};
 use super::literals::is_constant;
 use super::patterns::MAX_BEFORE_STAR;
-use super::{Checker, repetition};
 use crate::Span;
+use crate::analysis::shape::VisitAll;
 use crate::ast::{self, Expr, ExprContext, Spanned, Visitor, descend};
-use crate::compile::shape::VisitAll;
 
 impl<'a> Visitor<'a> for Checker<'a> {
     fn visit_function_def(&mut self, node: &'a ast::FunctionDef<'a>) {

@@ -1,7 +1,7 @@
 //! The arithmetic that counts as part of a literal: `-1` and `1 + 2j`.
 
 use crate::Arena;
-use crate::ast::{Operator, Unaryop, Value};
+use crate::ast::{BinOp, Build, Builder, Expr, Operator, Spanned, Unaryop, Value, descend};
 
 /// `+value` or `-value`. `None` for another operator, or a value that is no number.
 pub(crate) fn signed<'a>(op: Unaryop, value: Value<'a>, arena: &'a Arena) -> Option<Value<'a>> {
@@ -46,5 +46,25 @@ pub(crate) fn complex(left: Value, op: Operator, right: Value) -> Option<Value<'
             Some(Value::Complex { real: left - real, imag: -imag })
         }
         _ => None,
+    }
+}
+
+/// Folds the sign or the sum of a number in a pattern.
+pub(crate) fn fold_number<'a>(arena: &'a Arena, node: Expr<'a>) -> Expr<'a> {
+    let value = |node: Expr<'a>| node.as_constant().map(|constant| constant.value);
+    let folded = |value| arena.at(node.span()).Constant(value, None);
+    match node {
+        Expr::UnaryOp(unary) => value(unary.operand)
+            .and_then(|operand| signed(unary.op, operand, arena))
+            .map_or(node, folded),
+        Expr::BinOp(sum) => {
+            let left = descend(|| fold_number(arena, sum.left));
+            let operands = value(left).zip(value(sum.right));
+            match operands.and_then(|(left, right)| complex(left, sum.op, right)) {
+                Some(value) => folded(value),
+                None => Expr::BinOp(arena.alloc(BinOp { left, ..*sum })),
+            }
+        }
+        _ => node,
     }
 }

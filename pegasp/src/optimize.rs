@@ -1,16 +1,13 @@
 //! What `ast.parse` does to a tree with `optimize=1` or `2`.
 
-mod format;
-
-pub(crate) use format::as_f_string;
-
 use crate::ast::{
     AnnAssign, Arg, AsyncFunctionDef, BinOp, Build, Builder, ClassDef, Expr, ExprContext, ExprStmt,
     FunctionDef, MatchMapping, MatchValue, Mod, Module, Name, Pattern, Spanned, Stmt, Transformer,
-    descend,
 };
-use crate::compile::Future;
-use crate::evaluate::{docstring, number};
+use crate::constant::as_f_string;
+use crate::constant::number::fold_number;
+use crate::docstring::docstring;
+use crate::future::Future;
 use crate::{Arena, LineIndex, Point, Position, ToSpan, Version};
 
 /// The tree that Python's `ast.parse` gives with `optimize=level`. New nodes are stored in `arena`,
@@ -178,25 +175,5 @@ impl<'a> Optimizer<'a, '_> {
             Position { start: Some(start), end: Some(end) }.to_span(self.arena)
         });
         self.arena.at(span).Pass()
-    }
-}
-
-/// Folds the sign or the sum of a number in a pattern.
-pub(crate) fn fold_number<'a>(arena: &'a Arena, node: Expr<'a>) -> Expr<'a> {
-    let value = |node: Expr<'a>| node.as_constant().map(|constant| constant.value);
-    let folded = |value| arena.at(node.span()).Constant(value, None);
-    match node {
-        Expr::UnaryOp(unary) => value(unary.operand)
-            .and_then(|operand| number::signed(unary.op, operand, arena))
-            .map_or(node, folded),
-        Expr::BinOp(sum) => {
-            let left = descend(|| fold_number(arena, sum.left));
-            let operands = value(left).zip(value(sum.right));
-            match operands.and_then(|(left, right)| number::complex(left, sum.op, right)) {
-                Some(value) => folded(value),
-                None => Expr::BinOp(arena.alloc(BinOp { left, ..*sum })),
-            }
-        }
-        _ => node,
     }
 }

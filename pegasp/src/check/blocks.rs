@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use super::Checker;
+use super::checker::Checker;
+use crate::analysis::shape::VisitAll;
 use crate::ast::{self, Expr, Node, Spanned, Stmt, Visitor, descend};
-use crate::compile::shape::VisitAll;
 use crate::{Span, Version};
 
 /// A construct that code is made for when a jump leaves it.

@@ -1,14 +1,13 @@
 //! The checks of a `match` statement.
 
-use num_bigint::BigInt;
-use num_traits::FromPrimitive;
 use rustc_hash::FxHashSet;
 
-use super::{Checker, repetition};
+use super::checker::{Checker, repetition};
 use crate::Span;
-use crate::ast::{self, Expr, Pattern, Spanned, Text, Value, Visitor, descend};
-use crate::compile::shape::VisitAll;
-use crate::optimize::fold_number;
+use crate::analysis::shape::VisitAll;
+use crate::ast::{self, Expr, Pattern, Spanned, Value, Visitor, descend};
+use crate::constant::Key;
+use crate::constant::number::fold_number;
 
 /// The targets before a star are counted in one byte.
 pub(super) const MAX_BEFORE_STAR: usize = 255;
@@ -151,37 +150,6 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
         }
         for name in first.unwrap_or_default().in_order {
             self.capture(Some(name), node.span);
-        }
-    }
-}
-
-/// A constant as a key of a `dict`, where `1`, `1.0`, `True` and `1+0j` are the same.
-#[derive(PartialEq, Eq, Hash)]
-enum Key<'a> {
-    Integer(BigInt),
-    /// The bits of the real and the imaginary part.
-    Inexact(u64, u64),
-    Str(Text<'a>),
-    Bytes(&'a [u8]),
-    Other,
-}
-
-impl<'a> From<Value<'a>> for Key<'a> {
-    fn from(value: Value<'a>) -> Key<'a> {
-        let number = |real: f64, imag: f64| match BigInt::from_f64(real) {
-            Some(whole) if imag == 0.0 && real.fract() == 0.0 => Key::Integer(whole),
-            // Adding zero takes the sign off a zero.
-            _ => Key::Inexact((real + 0.0).to_bits(), (imag + 0.0).to_bits()),
-        };
-        match value {
-            Value::Bool(value) => Key::Integer(value.into()),
-            Value::Int(value) => Key::Integer(value.into()),
-            Value::BigInt(value) => Key::Integer(value.to_bigint()),
-            Value::Float(real) => number(real, 0.0),
-            Value::Complex { real, imag } => number(real, imag),
-            Value::Str(text) => Key::Str(text),
-            Value::Bytes(bytes) => Key::Bytes(bytes),
-            _ => Key::Other,
         }
     }
 }

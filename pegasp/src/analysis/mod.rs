@@ -1,0 +1,6 @@
+//! What the symbol table and the checker both need.
+
+mod fault;
+pub(crate) mod shape;
+
+pub(crate) use fault::{Fault, FirstFault};

@@ -1,0 +1,67 @@
+//! The `__future__` imports at the top of a file.
+
+use crate::ast::{Alias, ImportFrom, Mod, Stmt};
+use crate::docstring::docstring;
+use crate::{Span, Version};
+
+pub(crate) const FEATURES: [&str; 10] = [
+    "absolute_import",
+    "annotations",
+    "barry_as_FLUFL",
+    "division",
+    "generator_stop",
+    "generators",
+    "nested_scopes",
+    "print_function",
+    "unicode_literals",
+    "with_statement",
+];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Future<'a> {
+    /// Whether annotations are kept as strings.
+    pub annotations: bool,
+    /// The imports that only a docstring stands before.
+    pub imports: &'a [Stmt<'a>],
+    version: Version,
+}
+
+impl<'a> Future<'a> {
+    #[inline]
+    pub fn of(root: Mod<'a>, version: Version) -> Future<'a> {
+        let body = match root {
+            Mod::Module(node) => node.body,
+            Mod::Interactive(node) => node.body,
+            _ => &[],
+        };
+        let body = &body[usize::from(docstring(body).is_some())..];
+        let mut future = Future { annotations: false, imports: &[], version };
+        let imports = body.iter().map_while(|statement| statement.as_import_from());
+        future.imports = &body[..imports.take_while(|import| future.is_import(import)).count()];
+        future.annotations = future.features().any(|alias| alias.name == "annotations");
+        future
+    }
+
+    /// Whether an import is from `__future__`. Older versions overlook leading dots.
+    pub fn is_import(self, import: &ImportFrom<'_>) -> bool {
+        import.module == Some("__future__")
+            && (import.level.unwrap_or(0) == 0 || self.version < Version::V3_13)
+    }
+
+    fn features(self) -> impl Iterator<Item = &'a Alias<'a>> {
+        let imports = self.imports.iter().filter_map(|statement| statement.as_import_from());
+        imports.flat_map(|import| import.names).copied()
+    }
+}
+
+/// The first feature that Python does not have, and the message for it.
+#[inline]
+pub(crate) fn unknown_feature(root: Mod) -> Option<(Span, String)> {
+    let mut features = Future::of(root, Version::LATEST).features();
+    let alias = features.find(|alias| !FEATURES.contains(&alias.name))?;
+    let message = match alias.name {
+        "braces" => "not a chance".to_owned(),
+        name => format!("future feature {} is not defined", &name[..name.floor_char_boundary(100)]),
+    };
+    Some((alias.span, message))
+}
