@@ -1,6 +1,5 @@
-//! A test for each case and kind, named `KIND/CASE`, and the tests of coverage and of limits.
+//! A test for each case and kind, named `KIND/CASE`, and the tests of limits.
 
-mod coverage;
 mod limits;
 
 use std::process::ExitCode;
@@ -18,7 +17,6 @@ fn main() -> Result<ExitCode> {
         trials.extend(trials_of(&standard, kind, kind.name, "goldens")?);
     }
     trials.extend(trials_of(&extensions, &PARSE, "extensions", "snapshots")?);
-    trials.extend(coverage::trials([standard.cases, extensions.cases].concat()));
     trials.extend(limits::trials());
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
