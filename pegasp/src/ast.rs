@@ -15,6 +15,7 @@
 //! ```
 
 pub use pegasp_literal::{BigInt, IntBytes, Text, Value};
+// The generated crate, whole. A dialect adds names to it, and a list could clash with the others.
 pub use pegasp_nodes::*;
 pub use pegasp_runtime::tree::{
     Field, Node, NodeId, Reflect, compare, compare_with_positions, descend, iter_child_nodes,

@@ -1,4 +1,16 @@
 //! A Python parser, identical to CPython's and generated from a grammar.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Parse text or a file's bytes | [`parse()`], [`parse_with`], [`Tree`] |
+//! | Match, visit, build and transform nodes | [`ast`] |
+//! | Find all that `compile()` would raise | [`check()`], [`SyntaxError`], [`min_version()`] |
+//! | Find what a name refers to | [`symtable()`] |
+//! | Print a tree | [`dump()`], [`unparse()`] |
+//! | Read tokens and comments | [`tokenize`] |
+//! | Evaluate a literal | [`literal_eval`] |
+//!
+#![doc = include_str!("../README.md")]
 
 mod analysis;
 pub mod ast;
@@ -22,20 +34,27 @@ mod unparse;
 mod validate;
 mod version;
 
-pub use check::*;
-pub use dump::*;
+pub use check::{check, check_with};
+pub use dump::{DumpOptions, dump, write_dot, write_dump, write_outline};
+#[cfg(feature = "json")]
+pub use dump::{Json, JsonError, NodeSeed, from_json, to_json, write_json};
 pub use error::{Class, Finding, SyntaxError};
-pub use evaluate::*;
+pub use evaluate::{
+    Literal, LiteralError, get_docstring, get_source_segment, literal_eval, literal_eval_node,
+};
 pub use hint::{keyword_cure, keyword_hint, keyword_hint_start};
-pub use locations::*;
+pub use locations::{
+    Location, Point, Position, ToSpan, copy_location, fix_missing_locations, increment_lineno,
+    with_span,
+};
 pub use min_version::{Requirement, min_version};
-pub use optimize::*;
+pub use optimize::{optimize, remove_docstrings};
 pub use parse::{Mode, Options, parse, parse_with};
 pub use pegasp_runtime::{Arena, LineIndex, Span};
 pub use source::Source;
 pub use symtable::symtable;
 pub use tokens::{Token, TokenIter, TokenType, Tokens, tokenize, tokenize_partial};
 pub use tree::Tree;
-pub use unparse::*;
-pub use validate::*;
+pub use unparse::{UnparseError, unparse, unparse_with_lines};
+pub use validate::{ValidationError, validate};
 pub use version::{UnknownVersion, Version};

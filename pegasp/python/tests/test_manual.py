@@ -3,16 +3,18 @@
 import doctest
 import re
 
+import pytest
 from support import PROJECT
 
 import pegasp
 
 
-def test_the_manual(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["docs/python.md", "pegasp/python/README.md"])
+def test_the_manual(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = (PROJECT / "docs/python.md").read_text("utf-8")
+    text = (PROJECT / page).read_text("utf-8")
     sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
-    examples = doctest.DocTestParser().get_doctest(sessions, {}, "python.md", None, 0)
+    examples = doctest.DocTestParser().get_doctest(sessions, {}, page, None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted and not failed
 
