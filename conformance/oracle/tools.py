@@ -1,6 +1,7 @@
 """What the other functions of ast give, and tokenize, and the hints of traceback."""
 
 import ast
+import contextlib
 import io
 import itertools
 import re
@@ -10,7 +11,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from protocol import Case
+from protocol import Case, outcome
 
 SEGMENTS = 12
 DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
@@ -73,14 +74,34 @@ def built(case: Case) -> str | None:
         ast.fix_missing_locations(tree)
     mode = {"Module": "exec", "Expression": "eval", "Interactive": "single"}[type(tree).__name__]
     try:
-        compile(tree, "<tree>", mode, ast.PyCF_OPTIMIZED_AST)
-        verdict = "valid"
+        with contextlib.suppress(SyntaxError):
+            compile(tree, "<tree>", mode, ast.PyCF_OPTIMIZED_AST)
+        _, findings = outcome(lambda: compile(tree, "<tree>", mode, dont_inherit=True))
+        verdict = f"valid\n{findings}"
+    except SystemError:
+        verdict = "valid\n(no code)\n"
     except (ValueError, TypeError) as error:
-        verdict = f"{type(error).__name__}: {error}"
-    try:
-        return f"{verdict}\n{ast.unparse(tree)}\n"
-    except (ValueError, AttributeError):
-        return f"{verdict}\n(no source)\n"
+        verdict = f"{type(error).__name__}: {error}\n"
+    source = "(no source)"
+    if not any(map(loses_a_part, ast.walk(tree))):
+        with contextlib.suppress(ValueError, AttributeError):
+            source = ast.unparse(tree)
+    return f"{verdict}{source}\n"
+
+
+def loses_a_part(node: ast.AST) -> bool:
+    """Whether ast.unparse leaves out a part of the node, where Pegasp refuses."""
+    match node:
+        case (
+            ast.Dict(left, right) | ast.Compare(_, left, right) | ast.MatchClass(_, _, left, right)
+        ):
+            return len(left) != len(right)
+        case ast.arguments(first, second, _, named, named_defaults, _, defaults):
+            is_spare = len(defaults) > len(first + second) or any(named_defaults[len(named) :])
+            return is_spare or len(named) > len(named_defaults)
+        case ast.MatchAs(pattern, None):
+            return pattern is not None
+    return False
 
 
 def excerpts(case: Case) -> str | None:

@@ -34,6 +34,7 @@ mod unparse;
 mod validate;
 mod version;
 
+pub use analysis::ValidTree;
 pub use check::{check, check_with};
 pub use dump::{DumpOptions, dump, write_dot, write_dump, write_outline};
 #[cfg(feature = "json")]

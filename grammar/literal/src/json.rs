@@ -9,10 +9,9 @@ use pegasp_runtime::tree::Data;
 #[cfg(feature = "json")]
 use serde::{Serialize, Serializer};
 
+use crate::number::MAX_DECIMAL_DIGITS;
 use crate::{Text, Value};
 
-/// Converting from decimal takes quadratic time, so a longer `int` is written in hexadecimal.
-const MAX_DECIMAL_DIGITS: usize = 4300;
 /// As deep as brackets can be nested in source.
 const MAX_NESTING: usize = 200;
 
@@ -25,7 +24,9 @@ impl Serialize for Value<'_> {
             Value::Bool(value) => serializer.serialize_bool(value),
             Value::Ellipsis => serializer.collect_map([(tag, ())]),
             Value::Int(value) => serializer.serialize_i64(value),
-            Value::BigInt(value) => serializer.collect_map([(tag, digits(&value.to_bigint()))]),
+            Value::BigInt(value) => {
+                serializer.collect_map([(tag, crate::integer_literal(&value.to_bigint()))])
+            }
             Value::Float(value) if value.is_finite() => serializer.serialize_f64(value),
             Value::Float(_) => serializer.collect_map([(tag, self.to_string())]),
             Value::Complex { real, imag } => {
@@ -42,13 +43,6 @@ impl Serialize for Value<'_> {
             Value::Tuple(items) | Value::FrozenSet(items) => serializer.collect_map([(tag, items)]),
         }
     }
-}
-
-#[cfg(feature = "json")]
-fn digits(value: &BigInt) -> String {
-    // A digit holds more than 3.32 bits.
-    let is_short = value.bits() as usize <= MAX_DECIMAL_DIGITS * 332 / 100;
-    if is_short { value.to_string() } else { format!("{value:#x}") }
 }
 
 pub(crate) fn read<'a>(data: Data, arena: &'a Arena, nesting: usize) -> Result<Value<'a>, String> {

@@ -22,7 +22,7 @@ mod value;
 
 pub use escape::{BadEscape, bytes, string};
 pub use num_bigint::BigInt;
-pub use number::number;
+pub use number::{integer_literal, number};
 pub use text::{CodePoints, Text};
 pub use unicode::{
     character_named, is_identifier_continue, is_identifier_start, is_printable,

@@ -1,13 +1,13 @@
-//! From a NUMBER token to its value.
+//! From a NUMBER token to its value, and back.
 
 use std::borrow::Cow;
 
 use pegasp_runtime::Arena;
 
-use crate::Value;
+use crate::{BigInt, Value};
 
-/// CPython's default for `sys.get_int_max_str_digits()`.
-const MAX_DECIMAL_DIGITS: usize = 4300;
+/// CPython's default for `sys.get_int_max_str_digits()`. Converting more takes quadratic time.
+pub(crate) const MAX_DECIMAL_DIGITS: usize = 4300;
 
 /// No decimal number of this many digits overflows an `i64`.
 const SAFE_DECIMAL_DIGITS: usize = 18;
@@ -60,6 +60,14 @@ fn integer<'a>(digits: &str, radix: u32, arena: &'a Arena) -> Option<Value<'a>> 
         return Some(Value::Int(small));
     }
     Some(Value::integer(&num_bigint::BigInt::parse_bytes(digits.as_bytes(), radix)?, arena))
+}
+
+/// An integer as text that Python reads: decimal, or hexadecimal if that would have too many digits.
+pub fn integer_literal(number: &BigInt) -> String {
+    // A digit holds less than four bits.
+    let decimal = (number.bits() < 4 * MAX_DECIMAL_DIGITS as u64).then(|| number.to_string());
+    let decimal = decimal.filter(|text| text.trim_start_matches('-').len() <= MAX_DECIMAL_DIGITS);
+    decimal.unwrap_or_else(|| format!("{number:#x}"))
 }
 
 fn too_many_digits(count: usize) -> String {

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::{Class, Finding, Span, SyntaxError, Tree};
+use super::ValidTree;
+use crate::{Class, Finding, Span, SyntaxError};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
@@ -18,19 +19,24 @@ impl Fault {
         Fault { span, message: message.to_string(), located: true }
     }
 
-    pub fn raise(self, tree: &Tree, warnings: Vec<Finding>) -> SyntaxError {
+    pub fn raise(self, tree: ValidTree, warnings: Vec<Finding>) -> SyntaxError {
         SyntaxError::new(self.finding(Class::SyntaxError, tree), warnings)
     }
 
-    pub fn warn(self, tree: &Tree) -> Finding {
+    pub fn warn(self, tree: ValidTree) -> Finding {
         self.finding(Class::SyntaxWarning, tree)
     }
 
     /// Unlike the parser, the compiler counts columns in bytes and does not quote the line.
-    fn finding(self, class: Class, tree: &Tree) -> Finding {
+    fn finding(self, class: Class, tree: ValidTree) -> Finding {
         let at = tree.location(self.span);
         let [lineno, offset, end_lineno, end_offset] = match self.located {
-            true => [at.lineno, at.col_offset + 1, at.end_lineno, at.end_col_offset + 1],
+            true => [
+                at.lineno,
+                at.col_offset.saturating_add(1),
+                at.end_lineno,
+                at.end_col_offset.saturating_add(1),
+            ],
             false => [-1, 0, -1, 0],
         }
         .map(Some);

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::checker::Checker;
 use crate::analysis::shape::VisitAll;
-use crate::ast::{self, Expr, Node, Spanned, Stmt, Visitor, descend};
+use crate::ast::{self, Expr, Spanned, Stmt, Visitor, descend};
 use crate::{Span, Version};
 
 /// A construct that code is made for when a jump leaves it.
@@ -12,11 +12,19 @@ use crate::{Span, Version};
 pub(super) enum Block<'a> {
     Loop,
     With,
-    /// What a `finally` guards, with its statements.
-    Finally(&'a [Stmt<'a>]),
+    /// What a `finally` guards.
+    Finally(Finally<'a>),
     /// The handlers of an `except*`.
     GroupHandlers,
     Other,
+}
+
+/// One place of a `finally`. In a tree that was built, its statements may stand in others too.
+#[derive(Clone, Copy)]
+pub(super) struct Finally<'a> {
+    body: &'a [Stmt<'a>],
+    /// Its index in [`Checker::finally_heights`].
+    id: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,16 +96,20 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn attempt(&mut self, node: &Try<'a>) {
+        let finally = (!node.finalbody.is_empty()).then(|| {
+            self.finally_heights.push(None);
+            Finally { body: node.finalbody, id: self.finally_heights.len() - 1 }
+        });
         self.closing(|this| {
-            if !node.finalbody.is_empty() {
-                this.push(Block::Finally(node.finalbody), node.span);
+            if let Some(finally) = finally {
+                this.push(Block::Finally(finally), node.span);
             }
             if node.handlers.is_empty() { this.stmts(node.body) } else { this.handle(node) }
         });
         // Once for the normal way out, and once for an exception.
-        if !node.finalbody.is_empty() {
-            self.finally(node.finalbody);
-            self.inside(Block::Other, node.span, |this| this.finally(node.finalbody));
+        if let Some(finally) = finally {
+            self.finally(finally);
+            self.inside(Block::Other, node.span, |this| this.finally(finally));
         }
     }
 
@@ -122,9 +134,8 @@ impl<'a> Checker<'a> {
 
     /// CPython compiles a `finally` for every way out of its `try`, which is exponential in their
     /// nesting. A later copy can only fail by being nested deeper, so it is walked only then.
-    fn finally(&mut self, body: &'a [Stmt<'a>]) {
-        let (id, depth) = (body[0].node_id(), self.depth());
-        let known = self.finally_heights.get(&id).copied();
+    fn finally(&mut self, Finally { body, id }: Finally<'a>) {
+        let (known, depth) = (self.finally_heights[id], self.depth());
         if let Some(height) = known
             && (depth + height <= self.max_depth() || self.fault.is_found())
         {
@@ -136,7 +147,7 @@ impl<'a> Checker<'a> {
         self.quiet |= known.is_some();
         descend(|| self.stmts(body));
         self.quiet = quiet;
-        self.finally_heights.insert(id, self.unit.deepest - depth);
+        self.finally_heights[id] = Some(self.unit.deepest - depth);
         self.unit.deepest = self.unit.deepest.max(deepest);
     }
 
@@ -150,10 +161,10 @@ impl<'a> Checker<'a> {
                 _ if self.fault.is_found() => break,
                 Block::Loop if jump == Jump::InLoop => return true,
                 Block::With => located = false,
-                Block::Finally(body) => {
+                Block::Finally(finally) => {
                     let (inner, deepest) = (self.blocks.split_off(index), self.unit.deepest);
                     self.blocks.extend(carries_value.then_some(Block::Other));
-                    self.finally(body);
+                    self.finally(finally);
                     self.blocks.splice(index.., inner);
                     (self.unit.deepest, located) = (deepest, false);
                 }

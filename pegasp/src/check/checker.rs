@@ -11,18 +11,18 @@ use super::blocks::Block;
 use crate::analysis::{Fault, FirstFault};
 use crate::ast::{Expr, NodeId, Visitor};
 use crate::future::Future;
-use crate::{Arena, Span, Tree, Version};
+use crate::{Arena, Span, ValidTree, Version};
 
 /// `generators` are the functions that yield.
 pub(super) fn check(
-    tree: &Tree,
+    tree: ValidTree,
     version: Version,
     generators: &FxHashSet<NodeId>,
     warnings: &mut Vec<Fault>,
 ) -> Result<(), Fault> {
     let root = tree.root();
     let mut checker = Checker {
-        source: tree.source(),
+        tree,
         generators,
         warnings,
         scratch: &Arena::new(),
@@ -31,7 +31,7 @@ pub(super) fn check(
         fault: FirstFault::default(),
         unit: Unit::default(),
         blocks: Vec::new(),
-        finally_heights: FxHashMap::default(),
+        finally_heights: Vec::new(),
         annotations: Vec::new(),
         quiet: false,
     };
@@ -55,7 +55,7 @@ pub(super) struct Unit {
 }
 
 pub(super) struct Checker<'a> {
-    pub source: &'a str,
+    pub tree: ValidTree<'a>,
     pub generators: &'a FxHashSet<NodeId>,
     pub warnings: &'a mut Vec<Fault>,
     /// Holds the constants that CPython folds before it makes code.
@@ -65,8 +65,8 @@ pub(super) struct Checker<'a> {
     pub fault: FirstFault,
     pub unit: Unit,
     pub blocks: Vec<Block<'a>>,
-    /// For each `finally` that has been checked, by its first statement, the blocks that it needs.
-    pub finally_heights: FxHashMap<NodeId, usize>,
+    /// For each `finally` that the walk has met, the blocks that it needs, once it has been checked.
+    pub finally_heights: Vec<Option<usize>>,
     /// The annotations of variables, which are compiled at the end of their module or class.
     pub annotations: Vec<Expr<'a>>,
     /// In code that has been checked before, whose warnings have been given.

@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
                 let positional = args.args.iter().chain(args.posonlyargs).chain(&args.vararg);
                 let all = positional.chain(args.kwonlyargs).chain(&args.kwarg);
                 all.filter_map(|arg| arg.annotation).for_each(|it| this.unpackable(it));
-                this.optional(function.returns);
+                function.returns.into_iter().for_each(|it| this.unpackable(it));
             });
         }
         let is_async = function.is_async;
@@ -89,7 +89,10 @@ impl<'a> Checker<'a> {
             };
             self.lazily(|this| {
                 this.optional(bound);
-                default.into_iter().for_each(|default| this.unpackable(default));
+                match (parameter, default) {
+                    (TypeParam::TypeVarTuple(_), Some(default)) => this.unpackable(default),
+                    _ => this.optional(default),
+                }
             });
             if default.is_none() && after_default {
                 let fault = "follows default type parameter";
@@ -114,7 +117,10 @@ impl<'a> Checker<'a> {
                 this.visit_expr(generator.target);
                 this.exprs(generator.ifs);
             }
-            this.unpackable(comprehension.element);
+            match comprehension.node {
+                Expr::DictComp(_) => this.visit_expr(comprehension.element),
+                _ => this.unpackable(comprehension.element),
+            }
             this.optional(comprehension.value);
         };
         if comprehension.is_lazy || self.unit.sees_class || self.version < Version::V3_12 {
@@ -163,7 +169,7 @@ impl<'a> Checker<'a> {
 fn binds(target: Expr<'_>) -> bool {
     match target {
         Expr::Name(_) => true,
-        Expr::Starred(starred) => binds(starred.value),
+        Expr::Starred(starred) => descend(|| binds(starred.value)),
         Expr::Tuple(ast::Tuple { elts, .. }) | Expr::List(ast::List { elts, .. }) => {
             descend(|| elts.iter().any(|&item| binds(item)))
         }

@@ -20,8 +20,8 @@ impl<'a> Checker<'a> {
             Expr::Set(_) | Expr::SetComp(_) => "set",
             Expr::GeneratorExp(_) => "generator",
             Expr::Lambda(_) => "function",
-            Expr::JoinedStr(_) => "str",
-            Expr::TemplateStr(_) => TEMPLATE,
+            Expr::JoinedStr(_) | Expr::FormattedValue(_) => "str",
+            Expr::TemplateStr(_) | Expr::Interpolation(_) => TEMPLATE,
             Expr::BinOp(node) if as_f_string(self.scratch, node).is_some() => "str",
             _ => return None,
         })

@@ -13,7 +13,9 @@ mod patterns;
 mod visit;
 
 use crate::analysis::Fault;
-use crate::{Finding, Options, Source, SyntaxError, Tree, Version, parse_with, symtable};
+use crate::{
+    Finding, Options, Source, SyntaxError, Tree, ValidTree, Version, parse_with, symtable,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/checking.md")]
@@ -45,14 +47,14 @@ pub fn check_with<'s>(
         check_with(source, &Options { target_version: None, ..options.clone() }).and(Err(refusal))
     })?;
     let warnings = tree.check()?;
-    match refusal(&tree, target) {
-        Some(fault) => Err(fault.raise(&tree, warnings)),
+    match refusal((&tree).into(), target) {
+        Some(fault) => Err(fault.raise((&tree).into(), warnings)),
         None => Ok(warnings),
     }
 }
 
 /// What an older compiler has against a tree that the latest one takes, and when that ended.
-fn refusal(tree: &Tree, target: Version) -> Option<Fault> {
+fn refusal(tree: ValidTree, target: Version) -> Option<Fault> {
     let older = Version::ALL.into_iter().filter(|it| (target..Version::LATEST).contains(it));
     let mut outcomes = older.map(|version| (version, passes(tree, version, &mut Vec::new()).err()));
     let mut fault = outcomes.next()?.1?;
@@ -62,7 +64,7 @@ fn refusal(tree: &Tree, target: Version) -> Option<Fault> {
     Some(fault)
 }
 
-fn passes(tree: &Tree, version: Version, warnings: &mut Vec<Fault>) -> Result<(), Fault> {
+fn passes(tree: ValidTree, version: Version, warnings: &mut Vec<Fault>) -> Result<(), Fault> {
     let generators = symtable::check(tree.root(), version)?;
     checker::check(tree, version, &generators, warnings)
 }
@@ -70,9 +72,17 @@ fn passes(tree: &Tree, version: Version, warnings: &mut Vec<Fault>) -> Result<()
 impl Tree {
     /// Does what [`check`] does after it has parsed. The parser's warnings come first.
     pub fn check(&self) -> Result<Vec<Finding>, SyntaxError> {
+        ValidTree::from(self).check()
+    }
+}
+
+impl ValidTree<'_> {
+    /// Finds the `SyntaxError` that Python's `compile()` raises for the tree, or else its warnings.
+    pub fn check(self) -> Result<Vec<Finding>, SyntaxError> {
+        self.require_known_features()?;
         let mut faults = finally::warnings(self.root());
         let outcome = passes(self, Version::LATEST, &mut faults);
-        let mut warnings = self.warnings().to_vec();
+        let mut warnings = self.warnings();
         warnings.extend(faults.into_iter().map(|fault| fault.warn(self)));
         match outcome {
             Ok(()) => Ok(warnings),

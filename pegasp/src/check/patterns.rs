@@ -66,6 +66,7 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
         if !matches!(value, Expr::Constant(_) | Expr::Attribute(_)) {
             self.checker.fail(node.span, "patterns may only match literals and attribute lookups");
         }
+        self.visit_expr(value);
     }
 
     fn visit_match_as(&mut self, node: &'a ast::MatchAs<'a>) {
@@ -105,14 +106,17 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
         let mut seen = FxHashSet::default();
         for &key in node.keys {
             match fold_number(self.checker.scratch, key) {
-                Expr::Constant(&ast::Constant { value, .. }) if !seen.insert(Key::from(value)) => {
+                Expr::Constant(&ast::Constant { value, .. })
+                    if Key::of(&value.into()).is_ok_and(|key| !seen.insert(key)) =>
+                {
                     // An integer that is too long to print has no `repr`.
                     let mut key = String::new();
                     let key = value.write_repr(&mut key).map_or("...", |()| &key);
                     let message = format_args!("mapping pattern checks duplicate key ({key})");
                     self.checker.fail(node.span, message);
                 }
-                Expr::Constant(_) | Expr::Attribute(_) => {}
+                Expr::Constant(_) => {}
+                Expr::Attribute(_) => self.visit_expr(key),
                 _ => {
                     let only = "may only match literals and attribute lookups";
                     self.checker.fail(node.span, format_args!("mapping pattern keys {only}"));

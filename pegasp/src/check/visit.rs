@@ -6,7 +6,7 @@ use super::literals::is_constant;
 use super::patterns::MAX_BEFORE_STAR;
 use crate::Span;
 use crate::analysis::shape::VisitAll;
-use crate::ast::{self, Expr, ExprContext, Spanned, Visitor, descend};
+use crate::ast::{self, Expr, ExprContext, Spanned, Value, Visitor, descend};
 
 impl<'a> Visitor<'a> for Checker<'a> {
     fn visit_function_def(&mut self, node: &'a ast::FunctionDef<'a>) {
@@ -94,7 +94,9 @@ impl<'a> Visitor<'a> for Checker<'a> {
     }
 
     fn visit_assert(&mut self, node: &'a ast::Assert<'a>) {
-        if node.test.as_tuple().is_some_and(|tuple| !tuple.elts.is_empty()) {
+        if let Expr::Tuple(ast::Tuple { elts: [_, ..], .. })
+        | Expr::Constant(ast::Constant { value: Value::Tuple([_, ..]), .. }) = node.test
+        {
             self.warn(node.span, "assertion is always true, perhaps remove parentheses?");
         }
         node.walk(self);
@@ -202,7 +204,10 @@ impl<'a> Checker<'a> {
                 self.fail(span, "multiple starred expressions in assignment");
             }
         }
-        descend(|| items.iter().for_each(|&item| self.unpackable(item)));
+        descend(|| match context {
+            ExprContext::Del => self.exprs(items),
+            _ => items.iter().for_each(|&item| self.unpackable(item)),
+        });
     }
 
     pub(super) fn arguments(&mut self, args: &[Expr<'a>], keywords: &[&'a ast::Keyword<'a>]) {
@@ -219,16 +224,17 @@ impl<'a> Checker<'a> {
     }
 
     fn return_through_blocks(&mut self, node: &'a ast::Return<'a>) {
-        let mut blocks = self.blocks[self.unit.outer_blocks..].iter();
-        if self.fault.is_found()
-            || !blocks.any(|it| matches!(it, Block::Finally(_) | Block::GroupHandlers))
-        {
+        if self.fault.is_found() {
             return;
         }
         let constant = node.value.filter(|&value| is_constant(value));
-        // A constant on the line of its `return` stands for the statement.
-        let span = constant.map(|it| it.span()).filter(|it| {
-            !self.source[node.span.start as usize..it.start as usize].contains(['\n', '\r'])
+        // A constant on the line of its `return` stands for the statement. Only an `except*` asks
+        // for the place, which spares other files the search for their lines.
+        let blocks = &self.blocks[self.unit.outer_blocks..];
+        let line = |span: Span| self.tree.location(span).lineno;
+        let span = constant.map(|it| it.span()).filter(|&it| {
+            blocks.iter().any(|it| matches!(it, Block::GroupHandlers))
+                && line(it) == line(node.span)
         });
         self.leave(
             Jump::Return,

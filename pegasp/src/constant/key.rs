@@ -6,7 +6,6 @@ use num_bigint::BigInt;
 use num_traits::FromPrimitive;
 
 use super::Literal;
-use crate::ast::Value;
 
 /// A hashable literal, in a form that is equal where Python's `==` is: `1`, `1.0` and `True` agree.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,11 +55,5 @@ impl Key {
             // Adding zero turns -0.0 into 0.0, and changes nothing else.
             _ => Key::Number((real + 0.0).to_bits(), (imag + 0.0).to_bits()),
         }
-    }
-}
-
-impl From<Value<'_>> for Key {
-    fn from(value: Value) -> Key {
-        Key::of(&value.into()).expect("a constant holds no list, set or dict")
     }
 }

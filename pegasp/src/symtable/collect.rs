@@ -12,8 +12,9 @@ use crate::ast::{self, ExprContext, Mod, Node, NodeId, Visitor, descend};
 use crate::future::Future;
 use crate::{Span, Version};
 
-/// For each node, the scope that it stands in and the symbol that it names.
-pub(super) type Places = FxHashMap<NodeId, (ScopeId, Option<SymbolId>)>;
+/// For each node, the scope that it stands in and the symbol that it names. A node that stands in
+/// several scopes has `None`.
+pub(super) type Places = FxHashMap<NodeId, Option<(ScopeId, Option<SymbolId>)>>;
 
 /// How much a walk records.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,8 +113,13 @@ impl<'a> Collector<'a> {
     #[inline]
     pub fn place(&mut self, node: impl Node<'a>, symbol: Option<SymbolId>) {
         if self.detail == Detail::Places {
-            self.places.insert(node.node_id(), (self.scope, symbol));
+            self.record_place(node.node_id(), symbol);
         }
+    }
+
+    fn record_place(&mut self, node: NodeId, symbol: Option<SymbolId>) {
+        let place = self.places.entry(node).or_insert(Some((self.scope, None)));
+        *place = place.filter(|&(scope, _)| scope == self.scope).map(|(scope, _)| (scope, symbol));
     }
 
     /// Adds a scope inside the current one.

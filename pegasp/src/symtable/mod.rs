@@ -38,27 +38,35 @@ pub use self::kinds::{Binding, Flags, ScopeKind};
 use self::store::{Block, Entry, Key, ScopeId, Store, SymbolId, TOP};
 use crate::analysis::Fault;
 use crate::ast::{Mod, Node, NodeId};
-use crate::{Span, SyntaxError, Tree, Version};
+use crate::{Span, SyntaxError, Tree, ValidTree, Version};
 
 /// Builds the symbol table of a tree, as Python's `symtable.symtable` does.
 ///
 /// The errors are those that CPython finds while it builds its own, such as a `nonlocal` without
 /// a binding. [`check`](crate::check) finds the rest.
 pub fn symtable(tree: &Tree) -> Result<SymbolTable<'_>, SyntaxError> {
-    let build = || {
-        let length = tree.source().len();
-        let mut store = Collector::run(tree.root(), Detail::Symbols, None, length).finish()?;
-        let first_copy = store.next_symbol();
-        resolve::resolve(&mut store)?;
-        Ok(SymbolTable {
-            tree,
-            store,
-            first_copy,
-            places: OnceLock::new(),
-            opened: OnceLock::new(),
-        })
-    };
-    build().map_err(|fault: Fault| fault.raise(tree, tree.warnings().to_vec()))
+    ValidTree::from(tree).symtable()
+}
+
+impl<'a> ValidTree<'a> {
+    /// Does what [`symtable`] does for a parsed tree.
+    pub fn symtable(self) -> Result<SymbolTable<'a>, SyntaxError> {
+        self.require_known_features()?;
+        let build = || {
+            let length = self.parsed().map_or(0, |tree| tree.source().len());
+            let mut store = Collector::run(self.root(), Detail::Symbols, None, length).finish()?;
+            let first_copy = store.next_symbol();
+            resolve::resolve(&mut store)?;
+            Ok(SymbolTable {
+                tree: self,
+                store,
+                first_copy,
+                places: OnceLock::new(),
+                opened: OnceLock::new(),
+            })
+        };
+        build().map_err(|fault: Fault| fault.raise(self, self.warnings()))
+    }
 }
 
 /// Finds the error of [`symtable`] without the cost of the table, or else the nodes that yield.
@@ -75,13 +83,16 @@ pub(crate) fn check(root: Mod<'_>, version: Version) -> Result<FxHashSet<NodeId>
 }
 
 /// All the scopes of a tree. [`symtable`] makes one.
+///
+/// A tree that was built may hold one node in several scopes. The table counts each of them, but
+/// has no answer to a question about that node.
 pub struct SymbolTable<'a> {
-    tree: &'a Tree,
+    tree: ValidTree<'a>,
     store: Store<'a>,
     /// The symbols from this one on are those that a scope has taken over from one inside it.
     first_copy: SymbolId,
     places: OnceLock<Places>,
-    opened: OnceLock<FxHashMap<NodeId, ScopeId>>,
+    opened: OnceLock<FxHashMap<NodeId, Option<ScopeId>>>,
 }
 
 impl<'a> SymbolTable<'a> {
@@ -105,9 +116,13 @@ impl<'a> SymbolTable<'a> {
     /// The scope of the body of a module, function, class, lambda, comprehension or type alias.
     pub fn scope_opened_by(&self, node: impl Node<'a>) -> Option<Scope<'_>> {
         let opened = self.opened.get_or_init(|| {
-            self.store.blocks().filter_map(|(id, block)| Some((block.node?, id))).collect()
+            let mut opened = FxHashMap::default();
+            for (node, id) in self.store.blocks().filter_map(|(id, it)| Some((it.node?, id))) {
+                opened.entry(node).and_modify(|scope| *scope = None).or_insert(Some(id));
+            }
+            opened
         });
-        opened.get(&node.node_id()).map(|&id| self.scope(id))
+        opened.get(&node.node_id())?.map(|id| self.scope(id))
     }
 
     /// The scope in which a node stands: for a `def`, the one around it.
@@ -115,7 +130,7 @@ impl<'a> SymbolTable<'a> {
     /// A postponed annotation stands in the scope of what it annotates. Operators and contexts have
     /// none. The first call walks the tree.
     pub fn scope_of(&self, node: impl Node<'a>) -> Option<Scope<'_>> {
-        let (id, _) = *self.places().get(&node.node_id())?;
+        let (id, _) = (*self.places().get(&node.node_id())?)?;
         if self.store[id].unlisted { self.scope(id).parent() } else { Some(self.scope(id)) }
     }
 
@@ -127,7 +142,7 @@ impl<'a> SymbolTable<'a> {
     /// Every name has a symbol. That of a name which Python never evaluates, as in a postponed
     /// annotation, is in an annotation scope that [`Scope::children`] does not list.
     pub fn symbol_of(&self, node: impl Node<'a>) -> Option<Symbol<'_>> {
-        let (_, symbol) = *self.places().get(&node.node_id())?;
+        let (_, symbol) = (*self.places().get(&node.node_id())?)?;
         symbol.map(|id| Symbol { table: self, id })
     }
 

@@ -2,14 +2,13 @@
 
 use std::iter::{once, repeat_n};
 
+use pegasp_literal::integer_literal;
+
 use super::Writer;
 use super::operator::{self, Binding};
 use crate::ast::{
     Arg, Arguments, BinOp, BoolOp, Compare, Comprehension, Constant, Expr, Keyword, Value, descend,
 };
-
-/// Python refuses to read or print an integer of more decimal digits.
-const MAX_DECIMAL_DIGITS: usize = 4300;
 
 impl<'a> Writer<'a, '_> {
     /// Writes an expression in a place that takes any but a bare tuple, `yield` or `:=`.
@@ -110,6 +109,9 @@ impl<'a> Writer<'a, '_> {
             // An empty set has no display, and the name `set` may be bound to something else.
             Expr::Set(node) if node.elts.is_empty() => self.text("{*()}"),
             Expr::Set(node) => self.enclosed("{", "}", |w| w.listed(node.elts, Self::expression)),
+            Expr::Dict(node) if node.keys.len() != node.values.len() => {
+                self.refuse("Dict", "its keys and values differ in number");
+            }
             Expr::Dict(node) => self.enclosed("{", "}", |w| {
                 w.continued(&mut false, node.keys.iter().zip(node.values), |w, (&key, &value)| {
                     w.after("", key);
@@ -164,6 +166,9 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn comparison(&mut self, node: &Compare<'a>, asked: Binding) {
+        if node.ops.len() != node.comparators.len() {
+            return self.refuse("Compare", "its operators and comparators differ in number");
+        }
         self.binding(Binding::Comparison, asked, |w| {
             w.operand(node.left, Binding::BitOr);
             for (&op, &right) in node.ops.iter().zip(node.comparators) {
@@ -220,9 +225,15 @@ impl<'a> Writer<'a, '_> {
     }
 
     pub(super) fn parameters(&mut self, node: &Arguments<'a>) {
+        let Some(spare) = node.kw_defaults.get(node.kwonlyargs.len()..) else {
+            return self
+                .refuse("arguments", "`kw_defaults` needs an entry for each of `kwonlyargs`");
+        };
+        let required = (node.posonlyargs.len() + node.args.len()).checked_sub(node.defaults.len());
+        let Some(required) = required.filter(|_| spare.iter().all(Option::is_none)) else {
+            return self.refuse("arguments", "it has more defaults than parameters");
+        };
         let has_items = &mut false;
-        let required =
-            (node.posonlyargs.len() + node.args.len()).saturating_sub(node.defaults.len());
         let mut defaults = repeat_n(None, required).chain(node.defaults.iter().copied().map(Some));
         let mut positional =
             |w: &mut Self, arg: &&Arg<'a>| w.parameter(arg, defaults.next().flatten());
@@ -274,13 +285,7 @@ impl<'a> Writer<'a, '_> {
         match value {
             Value::Float(number) if !number.is_finite() => self.overflowing(value),
             Value::Complex { .. } => self.overflowing(value),
-            Value::BigInt(number) => {
-                let number = number.to_bigint();
-                let decimal = (number.bits() < 4 * MAX_DECIMAL_DIGITS as u64)
-                    .then(|| number.to_string())
-                    .filter(|text| text.trim_start_matches('-').len() <= MAX_DECIMAL_DIGITS);
-                self.text(&decimal.unwrap_or_else(|| format!("{number:#x}")));
-            }
+            Value::BigInt(number) => self.text(&integer_literal(&number.to_bigint())),
             _ => value.write_repr(&mut self.out).expect("a String takes any text"),
         }
     }

@@ -4,6 +4,7 @@
 #![allow(unreachable_patterns)]
 
 mod expression;
+mod fields;
 mod operator;
 mod pattern;
 mod statement;
@@ -30,7 +31,8 @@ use operator::Binding;
 ///
 /// # Errors
 ///
-/// If the tree holds a node that a dialect added, or one that no source can express.
+/// If the tree holds a node or a field that a dialect added, or a node that no source can express.
+/// Where Python leaves a part out, such as a key that has no value, that is an error too.
 pub fn unparse<'a>(node: impl Node<'a, Any = AnyNode<'a>>) -> Result<String, UnparseError> {
     Writer::default().finish(node.into_any())
 }
@@ -106,6 +108,9 @@ impl<'a> Writer<'a, '_> {
             | AnyNode::Cmpop(_)
             | AnyNode::TypeIgnore(_) => {}
             other => self.unknown(other),
+        }
+        if let Some(node) = fields::first_unwritten(node) {
+            self.refuse(node.kind_name(), "it uses a field that standard Python does not have");
         }
         self.fault.map_or(Ok(self.out), Err)
     }

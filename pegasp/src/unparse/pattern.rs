@@ -22,6 +22,9 @@ impl<'a> Writer<'a, '_> {
                 self.text("*");
                 self.text(node.name.unwrap_or("_"));
             }
+            Pattern::MatchAs(node) if node.pattern.is_some() && node.name.is_none() => {
+                self.refuse("MatchAs", "it has a pattern but no name");
+            }
             Pattern::MatchAs(node) => match node.pattern.zip(node.name) {
                 Some((pattern, name)) => self.binding(Binding::Conditional, asked, |w| {
                     w.subpattern(pattern, Binding::BitOr);
@@ -59,7 +62,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn class_pattern(&mut self, node: &MatchClass<'a>) {
-        if !node.kwd_attrs.is_empty() && node.kwd_attrs.len() != node.kwd_patterns.len() {
+        if node.kwd_attrs.len() != node.kwd_patterns.len() {
             return self.refuse("MatchClass", "its keywords and their patterns differ in number");
         }
         self.operand(node.cls, Binding::Atom);

@@ -2,6 +2,7 @@
 //!
 //! Of several faults Python reports the first that it meets, so the order of the checks is its own.
 
+mod compilable;
 mod expression;
 mod pattern;
 mod position;

@@ -1,5 +1,6 @@
 //! What the goldens of the conformance suite cannot show about symbol tables and checks.
 
+mod built;
 mod names;
 mod scale;
 mod scopes;

@@ -2,12 +2,12 @@
 
 use pegasp::ast::reflect::{FieldInfo, Holds, Part, Parts, Shape};
 use pegasp::ast::{AnyNode, Expr, ExprContext, Field, Mod, Node, Reflect, Unaryop, Value};
-use pegasp::{Arena, Point, Position, ToSpan, Tree};
+use pegasp::{Arena, Point, Position, ToSpan, Tree, ValidTree};
 
-use crate::Case;
+use crate::{Case, describe};
 
-/// What `validate` and `unparse` make of the tree. Missing positions are filled in, unless the
-/// case is named as `unplaced`.
+/// What `validate`, the checker and `unparse` make of the tree. Missing positions are filled in,
+/// unless the case is named as `unplaced`.
 pub fn validated_and_unparsed(case: &Case, calls: &Tree) -> String {
     let arena = Arena::new();
     let root = calls.root().as_expression().and_then(|root| node(&arena, root.body));
@@ -15,9 +15,13 @@ pub fn validated_and_unparsed(case: &Case, calls: &Tree) -> String {
     if !case.name.contains("unplaced") {
         root = pegasp::fix_missing_locations(&arena, root);
     }
-    let verdict =
-        pegasp::validate(root, None).map_or_else(|it| it.to_string(), |()| "valid".into());
-    format!("{verdict}\n{}\n", pegasp::unparse(root).as_deref().unwrap_or("(no source)"))
+    let verdict = match ValidTree::new(root, None).map(ValidTree::check) {
+        Ok(Ok(warnings)) => format!("valid\n{}", describe(None, &warnings)),
+        Ok(Err(error)) => format!("valid\n{}", describe(Some(&error), error.warnings())),
+        Err(_) if pegasp::validate(root, None).is_ok() => "valid\n(no code)\n".to_owned(),
+        Err(error) => format!("{error}\n"),
+    };
+    format!("{verdict}{}\n", pegasp::unparse(root).as_deref().unwrap_or("(no source)"))
 }
 
 fn node<'a>(arena: &'a Arena, call: Expr<'a>) -> Option<AnyNode<'a>> {
