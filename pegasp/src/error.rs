@@ -56,7 +56,8 @@ pub struct Finding {
     pub end_lineno: Option<i32>,
     /// The column after the end.
     pub end_offset: Option<i32>,
-    /// The bytes at fault in the decoded source. It is always in range, and may be empty.
+    /// The bytes at fault in the decoded source. It is always in range, and may be empty. In a tree
+    /// that was built or moved, it is the span of the node, which may have no text.
     pub span: Span,
     /// The source line, as Python's `SyntaxError.text` has it.
     pub text: Option<String>,

@@ -224,13 +224,15 @@ impl<'a> Checker<'a> {
     }
 
     fn return_through_blocks(&mut self, node: &'a ast::Return<'a>) {
-        if self.fault.is_found() {
+        let blocks = &self.blocks[self.unit.outer_blocks..];
+        if self.fault.is_found()
+            || !blocks.iter().any(|it| matches!(it, Block::Finally(_) | Block::GroupHandlers))
+        {
             return;
         }
         let constant = node.value.filter(|&value| is_constant(value));
         // A constant on the line of its `return` stands for the statement. Only an `except*` asks
         // for the place, which spares other files the search for their lines.
-        let blocks = &self.blocks[self.unit.outer_blocks..];
         let line = |span: Span| self.tree.location(span).lineno;
         let span = constant.map(|it| it.span()).filter(|&it| {
             blocks.iter().any(|it| matches!(it, Block::GroupHandlers))

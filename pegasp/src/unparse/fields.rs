@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use crate::ast::reflect::Kind;
 use crate::ast::{AnyNode, Field, Reflect, preorder};
 
 /// Each standard node, and then the fields that the writer knows.
@@ -99,12 +98,13 @@ pub(super) fn first_unwritten(root: AnyNode<'_>) -> Option<AnyNode<'_>> {
 /// The index of the kind and of the field, for each that a known node has beyond `known`.
 fn added(known: &str) -> Vec<(usize, usize)> {
     let mut added = Vec::new();
-    for (index, Kind { name, fields, .. }) in AnyNode::kinds().iter().enumerate() {
-        let mut rows = known.lines().map(str::split_whitespace);
-        let Some(row) = rows.find_map(|mut row| (row.next()? == *name).then_some(row)) else {
+    for row in known.lines() {
+        let row: Vec<_> = row.split_ascii_whitespace().collect();
+        let Some(index) = AnyNode::kinds().iter().position(|kind| kind.name == row[0]) else {
             continue;
         };
-        let is_new = |&at: &usize| !row.clone().any(|name| name == fields[at].name);
+        let fields = AnyNode::kinds()[index].fields;
+        let is_new = |&at: &usize| !row[1..].contains(&fields[at].name);
         added.extend((0..fields.len()).filter(is_new).map(|at| (index, at)));
     }
     added

@@ -60,6 +60,16 @@ fn a_moved_tree_has_the_same_errors_further_down() {
 }
 
 #[test]
+fn nodes_of_a_second_source_keep_their_own_lines() {
+    let (first, second) = (parse("a = 1, 2, 3").unwrap(), parse("\n\nbreak").unwrap());
+    let arena = Arena::new();
+    let guest = increment_lineno(&arena, body(second.root())[0], 0, second.lines());
+    let root = Make(&arena).module(&[body(first.root())[0], guest]);
+    let error = ValidTree::new(root, first.lines()).unwrap().check().unwrap_err();
+    assert_eq!((error.lineno, error.offset), (Some(3), Some(1)));
+}
+
+#[test]
 fn a_future_import_is_judged_by_its_place_in_the_tree() {
     let (tree, arena) = (parse("a\nfrom __future__ import annotations").unwrap(), Arena::new());
     let &[other, import] = body(tree.root()) else { unreachable!() };
