@@ -3,6 +3,9 @@
 use std::fmt;
 use std::ops::Deref;
 
+pub(crate) use pegasp_actions::Draft;
+pub use pegasp_actions::{FindingKind, Stage};
+
 use crate::Span;
 
 /// The Python class of an error or a warning.
@@ -14,13 +17,25 @@ pub enum Class {
     IndentationError,
     /// Indentation whose meaning depends on the width of a tab.
     TabError,
-    /// Valid, but probably a mistake.
+    /// Valid, but probably not meant.
     SyntaxWarning,
     /// What a bad escape is below feature version 3.12.
     DeprecationWarning,
 }
 
 impl Class {
+    fn of_error(kind: FindingKind) -> Class {
+        match kind {
+            FindingKind::InconsistentTabs => Class::TabError,
+            FindingKind::MissingBlock
+            | FindingKind::TooManyIndents
+            | FindingKind::UnexpectedIndent
+            | FindingKind::UnexpectedUnindent
+            | FindingKind::UnmatchedUnindent => Class::IndentationError,
+            _ => Class::SyntaxError,
+        }
+    }
+
     /// The name that Python gives the class.
     pub fn name(self) -> &'static str {
         match self {
@@ -43,7 +58,12 @@ impl Class {
 /// The four positions are CPython's, oddities included: an end can be 0 or -1, and a few errors
 /// have no position. To show or edit the source, use [`span`](Finding::span).
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Finding {
+    /// What it is about. Tell findings apart by this: their words change with CPython's.
+    pub kind: FindingKind,
+    /// What has found it.
+    pub stage: Stage,
     /// What Python raises or warns with.
     pub class: Class,
     /// The message, in CPython's words.
@@ -61,6 +81,24 @@ pub struct Finding {
     pub span: Span,
     /// The source line, as Python's `SyntaxError.text` has it.
     pub text: Option<String>,
+}
+
+impl Finding {
+    /// An error that has no lines and columns, nor the text of its line.
+    pub(crate) fn unplaced<Where>(draft: Draft<Where>, span: Span) -> Finding {
+        Finding {
+            kind: draft.kind,
+            stage: draft.stage,
+            class: Class::of_error(draft.kind),
+            msg: draft.message,
+            lineno: None,
+            offset: None,
+            end_lineno: None,
+            end_offset: None,
+            span,
+            text: None,
+        }
+    }
 }
 
 impl fmt::Display for Finding {

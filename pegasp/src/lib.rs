@@ -39,7 +39,7 @@ pub use check::{check, check_with};
 pub use dump::{DumpOptions, dump, write_dot, write_dump, write_outline};
 #[cfg(feature = "json")]
 pub use dump::{Json, JsonError, NodeSeed, from_json, to_json, write_json};
-pub use error::{Class, Finding, SyntaxError};
+pub use error::{Class, Finding, FindingKind, Stage, SyntaxError};
 pub use evaluate::{
     Literal, LiteralError, get_docstring, get_source_segment, literal_eval, literal_eval_node,
 };
@@ -52,7 +52,7 @@ pub use min_version::{Requirement, min_version};
 pub use optimize::{optimize, remove_docstrings};
 pub use parse::{Mode, Options, parse, parse_with};
 pub use pegasp_runtime::{Arena, LineIndex, Span};
-pub use source::Source;
+pub use source::{Reader, Source};
 pub use symtable::symtable;
 pub use tokens::{Token, TokenIter, TokenType, Tokens, tokenize, tokenize_partial};
 pub use tree::Tree;

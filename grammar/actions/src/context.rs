@@ -2,12 +2,11 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use pegasp_literal::BadEscape;
 use pegasp_nodes::Cmpop;
 use pegasp_runtime::{Span, State};
 use pegasp_tokens::Token;
 
-use crate::{Mistake, P, Place, Refusal, between, error, gate};
+use crate::{Draft, FindingKind, P, Place, Stage, between, error, gate};
 
 /// The options of a parse, what the tokenizer has learnt, and what the actions have.
 #[derive(Debug, Default)]
@@ -17,7 +16,7 @@ pub struct Context {
     /// The minor version that is the strict target.
     pub target_version: u8,
     /// The first syntax that the target does not take.
-    pub refusal: RefCell<Option<Refusal>>,
+    pub unsupported: RefCell<Option<Draft>>,
     /// The first backslash, with the blanks around it, that changes the indentation of a line.
     pub backslash_indentation: Option<Span>,
     /// Whether any name has a character outside ASCII.
@@ -40,56 +39,21 @@ pub struct Context {
     pub commas_ahead: OnceCell<Vec<u32>>,
 }
 
-/// Something that is valid, but probably a mistake.
+/// Something that is valid but doubtful, and what decides when and where CPython warns of it.
 #[derive(Clone, Debug)]
 pub struct Warning {
-    /// What it is about.
-    pub span: Span,
-    /// CPython's words.
-    pub message: String,
-    /// Whether older versions only call it deprecated.
-    pub was_deprecation: bool,
-    /// Who gives it.
-    pub stage: Stage,
+    /// What is said.
+    pub draft: Draft,
+    /// Whether it is given in search of a hint, where it may come a second time.
+    pub is_anew: bool,
     /// The index of the furthest token that has been read by then, which decides the order.
     pub moment: usize,
     /// CPython reports it as many lines too low as these bytes have line endings.
     pub displacement: Option<Span>,
 }
 
-/// What gives a warning. Each gives it only once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    /// The tokenizer.
-    Tokenizer,
-    /// The parser.
-    Parser,
-    /// The parser, in search of a hint.
-    Hints,
-}
-
-impl Warning {
-    /// A warning on its own line, and not about an escape.
-    pub fn new(span: Span, message: String) -> Warning {
-        Warning {
-            span,
-            message,
-            was_deprecation: false,
-            stage: Stage::Parser,
-            moment: 0,
-            displacement: None,
-        }
-    }
-
-    /// The warning for an escape in a body that starts at `body`.
-    pub fn of_escape(escape: BadEscape, body: usize) -> Warning {
-        let span = Span::new(body + escape.offset, body + escape.offset + 2);
-        Warning { was_deprecation: true, ..Warning::new(span, escape.message) }
-    }
-}
-
 impl State for Context {
-    type Error = Mistake;
+    type Error = Draft<Place>;
 
     const LISTS_EXPECTED: bool = false;
 
@@ -98,13 +62,13 @@ impl State for Context {
     }
 }
 
-/// Records a warning.
+/// Records a warning. For `displacement`, see [`Warning`].
 #[cold]
-pub fn warn(p: P, warning: Warning) {
+pub fn warn(p: P, kind: FindingKind, place: Span, message: String, displacement: Option<Span>) {
     if !p.is_stopped() && !p.is_second_pass() {
-        let stage = if p.state().warns_anew.get() { Stage::Hints } else { Stage::Parser };
-        let moment = p.furthest_token().index;
-        p.state().warnings.borrow_mut().push(Warning { stage, moment, ..warning });
+        let draft = Draft { kind, stage: Stage::Parser, message, place };
+        let (is_anew, moment) = (p.state().warns_anew.get(), p.furthest_token().index);
+        p.state().warnings.borrow_mut().push(Warning { draft, is_anew, moment, displacement });
     }
 }
 

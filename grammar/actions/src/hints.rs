@@ -5,16 +5,18 @@ use pegasp_nodes::{Comprehension, Expr};
 use pegasp_runtime::{LineIndex, Spanned, TokenKind};
 use pegasp_tokens::{Token, TokenKind as Kind};
 
-use crate::{CallArguments, Mistake, P, Place, between, error, from};
+use crate::{CallArguments, FindingKind, Message, P, Place, between, error, from};
 
 pub const AFTER_VAR_KEYWORD: &str = "parameters cannot follow var-keyword parameter";
 pub const BARE_CLASSES: &str = "multiple exception types must be parenthesized when using 'as'";
 pub const BARE_NOT: &str = "'not' after an operator must be parenthesized";
 pub const BARE_TARGET: &str = "did you forget parentheses around the comprehension target?";
 pub const DEFAULT_ORDER: &str = "parameter without a default follows parameter with a default";
-pub const MEANT_COMPARISON: &str = "invalid syntax. Maybe you meant '==' or ':=' instead of '='?";
+pub const MEANT_COMPARISON: (FindingKind, &str) =
+    (FindingKind::MeantComparison, "invalid syntax. Maybe you meant '==' or ':=' instead of '='?");
 pub const MIXED_HANDLERS: &str = "cannot have both 'except' and 'except*' on the same 'try'";
-pub const MIXED_STRINGS: &str = "cannot mix t-string literals with string or bytes literals";
+pub const MIXED_STRINGS: (FindingKind, &str) =
+    (FindingKind::InvalidLiteral, "cannot mix t-string literals with string or bytes literals");
 pub const STARRED_VALUE: &str = "cannot use a starred expression in a dictionary value";
 pub const UNPACKED_VALUE: &str = "cannot use dict unpacking in a dictionary value";
 pub const UNWRAPPED_CONDITIONAL: &str =
@@ -56,13 +58,15 @@ pub fn noun(expression: Expr) -> &'static str {
 }
 
 /// The message for `=` after what cannot be assigned to there.
-pub fn meant_comparison(target: Expr) -> String {
-    format!("cannot assign to {} here. Maybe you meant '==' instead of '='?", noun(target))
+pub fn meant_comparison(target: Expr) -> impl Message {
+    let noun = noun(target);
+    let message = format!("cannot assign to {noun} here. Maybe you meant '==' instead of '='?");
+    (FindingKind::MeantComparison, message)
 }
 
 /// A header that ends without its colon.
 pub fn missing_colon(p: P) -> Option<()> {
-    error(p, Place::Furthest, "expected ':'")
+    error(p, Place::Furthest, (FindingKind::MissingToken, "expected ':'"))
 }
 
 /// A header with no block. It is named by its keyword and what messages call it.
@@ -73,7 +77,7 @@ pub fn missing_block<T>(p: P, header: Option<(Token, &str)>) -> Option<T> {
         format!(" after {what} on line {line}")
     });
     let message = format!("expected an indented block{}", after.unwrap_or_default());
-    p.raise(Mistake { message, place: Place::Furthest, is_indentation: true })
+    error(p, Place::Furthest, (FindingKind::MissingBlock, message))
 }
 
 /// The same for an alternative that starts just after the keyword.
@@ -98,7 +102,7 @@ pub fn is_print_or_exec(name: &str) -> bool {
 pub fn missing_call_parentheses(p: P, name: Token, rest: Expr) -> Option<()> {
     let text = p.text(name);
     let message = format!("Missing parentheses in call to '{text}'. Did you mean {text}(...)?");
-    error(p, between(name, rest), message)
+    error(p, between(name, rest), (FindingKind::MissingCallParentheses, message))
 }
 
 /// Two expressions side by side, if they are inside brackets.
@@ -118,7 +122,7 @@ pub fn missing_comma(p: P, first: Expr, second: Expr) -> Option<()> {
         true => Place::LastLine(first.span()),
         false => between(first, second).into(),
     };
-    error(p, place, "invalid syntax. Perhaps you forgot a comma?")
+    error(p, place, (FindingKind::MissingComma, "invalid syntax. Perhaps you forgot a comma?"))
 }
 
 /// Whether the brackets or the line that hold a comma end within as many items as CPython has the

@@ -6,7 +6,7 @@ use pegasp_runtime::{Builder, Span, Spanned};
 use pegasp_tokens::{Token, TokenKind};
 
 use crate::literals::{Parts, checked, fold, merge, text_of};
-use crate::{P, Place, between, error, id};
+use crate::{FindingKind, P, Place, between, error, id};
 
 /// A part of an f-string, of a t-string or of a format spec.
 #[derive(Clone, Copy)]
@@ -196,5 +196,5 @@ pub fn field_error<T>(p: P, place: impl Into<Place>, message: &str) -> Option<T>
         closed < 0
     });
     let letter = if opener == Some(&TokenKind::TstringStart) { 't' } else { 'f' };
-    error(p, place, format!("{letter}-string: {message}"))
+    error(p, place, (FindingKind::InvalidField, format!("{letter}-string: {message}")))
 }

@@ -5,11 +5,12 @@
 
 mod calls;
 mod context;
+mod errors;
+mod finding;
 mod hints;
 mod interpolation;
 mod lists;
 mod literals;
-mod mistake;
 mod names;
 mod parameters;
 mod patterns;
@@ -18,7 +19,9 @@ mod targets;
 mod versions;
 
 pub use calls::{Argument, CallArguments, call_arguments, named_arguments};
-pub use context::{Context, Stage, Warning, misspelt_not_equal, not_equal, warn, warn_anew};
+pub use context::{Context, Warning, misspelt_not_equal, not_equal, warn, warn_anew};
+pub use errors::{Message, Place, across, between, error, from, next};
+pub use finding::{Draft, FindingKind, Stage};
 pub use hints::{
     AFTER_VAR_KEYWORD, BARE_CLASSES, BARE_NOT, BARE_TARGET, DEFAULT_ORDER, MEANT_COMPARISON,
     MIXED_HANDLERS, MIXED_STRINGS, STARRED_VALUE, UNPACKED_VALUE, UNWRAPPED_CONDITIONAL, bad_bound,
@@ -31,7 +34,6 @@ pub use interpolation::{
 };
 pub use lists::{chain, join, prepend, unzip};
 pub use literals::{concatenate, concatenate_templates, number, string};
-pub use mistake::{Mistake, Place, across, between, error, from, next};
 pub use names::{dotted, id, variable};
 pub use parameters::{StarEtc, commented, parameters, star_etc, with_positional_only};
 pub use patterns::{class_pattern, imaginary_part, mapping_pattern, real_part};
@@ -41,7 +43,7 @@ pub use statements::{
     Line, annotated_assignment, decorate, flatten, import_from, type_comment, type_ignores,
 };
 pub use targets::{as_annotated_target, as_single_target, as_target, bad_loop_target, bad_target};
-pub use versions::{Refusal, bare_walrus, gate, gate_fstring, since, since_at, starred};
+pub use versions::{bare_walrus, gate, gate_fstring, since, since_at, starred};
 
 /// The type of `p` in an action.
 pub type P<'p, 'a> = pegasp_runtime::Action<'p, 'a, pegasp_tokens::TokenKind, Context>;

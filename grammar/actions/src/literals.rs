@@ -6,7 +6,7 @@ use pegasp_runtime::{Builder, Span};
 use pegasp_tokens::Token;
 use smallvec::SmallVec;
 
-use crate::{P, Place, Warning, error, since, warn};
+use crate::{FindingKind, P, Place, error, since, warn};
 
 /// The parts of a string while they are gathered.
 pub(crate) type Parts<'a> = SmallVec<[Expr<'a>; 8]>;
@@ -33,7 +33,7 @@ fn longer_number<'a>(p: P<'_, 'a>, token: Token) -> Option<Expr<'a>> {
             Some(p.Constant(Value::Float(value as f64), None))
         }
         Ok(value) => Some(p.Constant(value, None)),
-        Err(message) => error(p, Place::Line(token.span), message),
+        Err(message) => error(p, Place::Line(token.span), (FindingKind::InvalidLiteral, message)),
     }
 }
 
@@ -66,10 +66,11 @@ pub(crate) fn checked<T>(
     match decoded {
         Ok((value, None)) => Some(value),
         Ok((value, Some(escape))) => {
-            warn(p, Warning { displacement, ..Warning::of_escape(escape, offset) });
+            let span = Span::new(offset + escape.offset, offset + escape.offset + 2);
+            warn(p, FindingKind::InvalidEscape, span, escape.message, displacement);
             Some(value)
         }
-        Err(message) => error(p, Place::Furthest, message),
+        Err(message) => error(p, Place::Furthest, (FindingKind::InvalidLiteral, message)),
     }
 }
 
@@ -95,7 +96,11 @@ fn concatenate_several<'a>(p: P<'_, 'a>, parts: &[Expr<'a>]) -> Option<Expr<'a>>
     }
     match parts.iter().map(bytes_of).collect::<Option<Vec<_>>>() {
         Some(all) => Some(p.Constant(Value::Bytes(p.list(&all.concat())), None)),
-        None => error(p, Place::Furthest, "cannot mix bytes and nonbytes literals"),
+        None => error(
+            p,
+            Place::Furthest,
+            (FindingKind::InvalidLiteral, "cannot mix bytes and nonbytes literals"),
+        ),
     }
 }
 

@@ -5,7 +5,7 @@ use pegasp_nodes::{Build, Expr, ExprContext};
 use pegasp_runtime::Builder;
 use pegasp_tokens::Token;
 
-use crate::{P, across, error};
+use crate::{FindingKind, P, across, error};
 
 /// The text of a `NAME`, in its normal form.
 #[inline(always)]
@@ -17,7 +17,8 @@ pub fn id<'a>(p: P<'_, 'a>, name: Token) -> &'a str {
 fn normalized<'a>(p: P<'_, 'a>, name: Token) -> &'a str {
     let text = normalize_identifier(p.text(name), p.arena());
     if matches!(text, "None" | "True" | "False") {
-        error::<()>(p, name, format!("identifier field can't represent '{text}' constant"));
+        let message = format!("identifier field can't represent '{text}' constant");
+        error::<()>(p, name, (FindingKind::ReservedName, message));
     }
     text
 }

@@ -4,7 +4,7 @@ use pegasp_nodes::{Alias, AsyncFunctionDef, Build, ClassDef, Expr, FunctionDef, 
 use pegasp_runtime::Builder;
 use pegasp_tokens::Token;
 
-use crate::{P, Warning, error, since, warn};
+use crate::{FindingKind, P, error, since, warn};
 
 /// The statements of one logical line.
 #[derive(Clone, Copy)]
@@ -101,7 +101,8 @@ pub fn import_from<'a>(
     let level: usize = dots.iter().map(|dot| dot.span.range().len()).sum();
     match (lazy, dots.last(), module) {
         (Some(lazy), None, Some("__future__")) => {
-            return error(p, lazy, "lazy from __future__ import is not allowed");
+            let message = "lazy from __future__ import is not allowed";
+            return error(p, lazy, (FindingKind::MisplacedImport, message));
         }
         (None, None, Some("__future__")) if names.iter().any(|it| it.name == "barry_as_FLUFL") => {
             let from = &p.state().barry_from;
@@ -121,6 +122,6 @@ fn warn_of_misplaced_lazy(p: P, last_dot: Token, level: usize) {
             "'from {dots} lazy import' is the same as 'from {dots}lazy import'; \
              did you mean 'lazy from {dots} import'?"
         );
-        warn(p, Warning::new(span, message));
+        warn(p, FindingKind::MisplacedImport, span, message, None);
     }
 }

@@ -4,7 +4,7 @@ use pegasp_nodes::ExprContext::{self, Del, Store};
 use pegasp_nodes::{Build, Cmpop, Expr};
 use pegasp_runtime::{Builder, Spanned};
 
-use crate::{P, error, noun};
+use crate::{FindingKind, P, error, noun};
 
 /// The expression with another context, if it can have one.
 #[inline]
@@ -74,7 +74,7 @@ pub fn bad_loop_target(p: P, target: Expr) -> Option<()> {
 
 fn blame(p: P, culprit: Expr, ctx: ExprContext) -> Option<()> {
     let verb = if ctx == Del { "delete" } else { "assign to" };
-    error(p, culprit, format!("cannot {verb} {}", noun(culprit)))
+    error(p, culprit, (FindingKind::InvalidTarget, format!("cannot {verb} {}", noun(culprit))))
 }
 
 fn culprit(target: Expr<'_>, ctx: ExprContext, in_loop: bool) -> Option<Expr<'_>> {

@@ -1,22 +1,13 @@
 //! The gates that keep newer syntax from older versions of Python.
 //!
-//! `feature_version` stops the parse, as in CPython. A target version only has its first refusal
-//! noted, so that a real mistake anywhere in the file is reported ahead of it.
+//! `feature_version` stops the parse, as in CPython. A target version only has the first such
+//! syntax noted, so that any other error in the file is reported ahead of it.
 
 use pegasp_nodes::{Expr, FormattedValue};
 use pegasp_runtime::{Builder, Span, Spanned};
 use pegasp_tokens::Token;
 
-use crate::{Context, P, Piece, Place, error};
-
-/// Valid syntax that the target version does not take.
-#[derive(Clone, Debug)]
-pub struct Refusal {
-    /// Where it stands.
-    pub span: Span,
-    /// What it is, and which versions have it.
-    pub message: String,
-}
+use crate::{Context, Draft, FindingKind, P, Piece, Place, Stage, error};
 
 impl Context {
     /// Notes syntax that came with Python 3.`minor`, if the target is older.
@@ -29,9 +20,10 @@ impl Context {
 
     #[cold]
     fn refuse(&self, span: Span, message: impl FnOnce() -> String) {
-        let mut first = self.refusal.borrow_mut();
-        if first.as_ref().is_none_or(|first| span.start < first.span.start) {
-            *first = Some(Refusal { span, message: message() });
+        let mut first = self.unsupported.borrow_mut();
+        if first.as_ref().is_none_or(|first| span.start < first.place.start) {
+            let (kind, stage) = (FindingKind::UnsupportedSyntax, Stage::Parser);
+            *first = Some(Draft { kind, stage, message: message(), place: span });
         }
     }
 }
@@ -52,7 +44,11 @@ pub fn since(p: P, minor: u8, feature_is: &str) -> Option<()> {
 #[inline]
 pub fn since_at(p: P, minor: u8, feature_is: &str, part: impl FnOnce() -> Span) -> Option<()> {
     if p.state().feature_version < minor {
-        return error(p, Place::Furthest, only_since(minor, feature_is));
+        return error(
+            p,
+            Place::Furthest,
+            (FindingKind::UnsupportedSyntax, only_since(minor, feature_is)),
+        );
     }
     if p.state().target_version < minor {
         p.state().gate(minor, feature_is, part());

@@ -65,8 +65,8 @@ pub fn bytes<'a>(
         return Ok((body.as_bytes(), None));
     }
     let mut output = ArenaVec::with_capacity_in(body.len(), arena);
-    let warning = decode(body, raw, &mut output).map_err(|fault| {
-        let position = reported_position(body, fault.start);
+    let warning = decode(body, raw, &mut output).map_err(|escape| {
+        let position = reported_position(body, escape.start);
         format!("(value error) invalid \\x escape at position {position}")
     })?;
     output.shrink_to_fit();
@@ -81,14 +81,14 @@ fn decode_string<'a>(
 ) -> Result<(Text<'a>, Option<BadEscape>), String> {
     // No escape is shorter than what it stands for, so this never grows.
     let mut output = Utf8 { text: ArenaString::with_capacity_in(body.len(), arena), whole: true };
-    let warning = decode(body, raw, &mut output).map_err(|fault| fault.message(body))?;
+    let warning = decode(body, raw, &mut output).map_err(|escape| escape.message(body))?;
     if output.whole {
         output.text.shrink_to_fit();
         return Ok((output.text.into_bump_str().into(), warning));
     }
     drop(output);
     let mut codes = Vec::new();
-    decode(body, raw, &mut codes).map_err(|fault| fault.message(body))?;
+    decode(body, raw, &mut codes).map_err(|escape| escape.message(body))?;
     let text = Text::from_code_points(arena, &codes).expect("escapes stop at U+10FFFF");
     Ok((text, warning))
 }
@@ -178,7 +178,11 @@ impl Output for ArenaVec<'_, u8> {
     }
 }
 
-fn decode<O: Output>(body: &str, raw: bool, output: &mut O) -> Result<Option<BadEscape>, Fault> {
+fn decode<O: Output>(
+    body: &str,
+    raw: bool,
+    output: &mut O,
+) -> Result<Option<BadEscape>, Undecodable> {
     let (bytes, escape) = (body.as_bytes(), escape_byte(raw));
     let mut warning = None;
     let mut at = 0;
@@ -209,7 +213,7 @@ fn decode_escape<O: Output>(
     start: usize,
     output: &mut O,
     warning: &mut Option<BadEscape>,
-) -> Result<usize, Fault> {
+) -> Result<usize, Undecodable> {
     let simple = |byte: u8| (u32::from(byte), start + 2);
     let (code, end) = match body.as_bytes()[start + 1..] {
         [b'\r', b'\n', ..] => return Ok(start + 3),
@@ -258,16 +262,16 @@ fn hex_escape(
     start: usize,
     count: usize,
     truncated: &'static str,
-) -> Result<(u32, usize), Fault> {
+) -> Result<(u32, usize), Undecodable> {
     match digits(body, start + 2, count, 16) {
-        (_, end) if end < start + 2 + count => Err(Fault { start, end, reason: truncated }),
-        (0x11_0000.., end) => Err(Fault { start, end, reason: "illegal Unicode character" }),
+        (_, end) if end < start + 2 + count => Err(Undecodable { start, end, reason: truncated }),
+        (0x11_0000.., end) => Err(Undecodable { start, end, reason: "illegal Unicode character" }),
         escape => Ok(escape),
     }
 }
 
-fn named_escape(body: &str, start: usize) -> Result<(u32, usize), Fault> {
-    let malformed = |end| Err(Fault { start, end, reason: r"malformed \N character escape" });
+fn named_escape(body: &str, start: usize) -> Result<(u32, usize), Undecodable> {
+    let malformed = |end| Err(Undecodable { start, end, reason: r"malformed \N character escape" });
     let Some(rest) = body[start + 2..].strip_prefix('{') else { return malformed(start + 2) };
     let name = match rest.split_once('}') {
         None => return malformed(body.len()),
@@ -275,18 +279,18 @@ fn named_escape(body: &str, start: usize) -> Result<(u32, usize), Fault> {
         Some((name, _)) => name,
     };
     let end = start + r"\N{}".len() + name.len();
-    let unknown = Fault { start, end, reason: "unknown Unicode character name" };
+    let unknown = Undecodable { start, end, reason: "unknown Unicode character name" };
     character_named(name).map(|c| (c.into(), end)).ok_or(unknown)
 }
 
 /// An escape that cannot be decoded, as offsets in the body.
-struct Fault {
+struct Undecodable {
     start: usize,
     end: usize,
     reason: &'static str,
 }
 
-impl Fault {
+impl Undecodable {
     #[cold]
     fn message(&self, body: &str) -> String {
         format!(

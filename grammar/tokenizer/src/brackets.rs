@@ -5,7 +5,7 @@ use std::mem::take;
 use pegasp_runtime::{LineIndex, Span, TokenKind, Tokens};
 use pegasp_tokens::Token;
 
-use super::{Fault, Kind, Tokenized};
+use super::{FindingKind, Kind, Step, Tokenized, fail};
 
 /// The most brackets that can be open at once.
 pub(super) const MAX_OPEN: usize = 200;
@@ -24,35 +24,42 @@ impl Tokenized {
     #[cold]
     pub fn check_brackets(&mut self, text: &str, lax: bool) -> Brackets {
         let mut brackets = Brackets::default();
-        let fault =
-            self.tokens.iter().find_map(|token| Some((token, brackets.add(token, text, lax)?)));
-        if let Some((token, message)) = fault {
+        let first = self
+            .tokens
+            .iter()
+            .find_map(|token| Some((token, brackets.add(token, text, lax).err()?)));
+        if let Some((token, error)) = first {
             self.tokens.truncate(token.index);
             self.tokens.push(Kind::Errortoken, Span { end: token.span.start, ..token.span });
-            self.fault = Some(Box::new(Fault::After(token.span.end as usize, message)));
+            self.error = Some(error);
         }
         brackets
     }
 }
 
 impl Brackets {
-    /// Gives a message if the token is at fault.
     #[inline]
-    fn add(&mut self, token: Token, text: &str, lax: bool) -> Option<String> {
+    fn add(&mut self, token: Token, text: &str, lax: bool) -> Step {
         match (token.kind, token.kind.nesting()) {
             (Kind::FstringStart | Kind::TstringStart, _) => self.strings += 1,
             (Kind::FstringEnd | Kind::TstringEnd, _) => self.strings -= 1,
             (_, 0) => {}
             (_, 1) if self.open.len() == MAX_OPEN => {
-                return Some("too many nested parentheses".into());
+                return fail(
+                    FindingKind::TooDeep,
+                    token.span.end as usize,
+                    "too many nested parentheses",
+                );
             }
             (_, 1) => self.open.push(token.span),
             _ => {
                 let opener = self.open.pop();
-                return if lax { None } else { mismatch(opener, token.span, text) };
+                if !lax && let Some(message) = mismatch(opener, token.span, text) {
+                    return fail(FindingKind::UnmatchedBracket, token.span.end as usize, message);
+                }
             }
         }
-        None
+        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@ use pegasp_literal::BadEscape;
 use pegasp_runtime::{Span, TokenKind};
 
 use super::strings::{Prefix, Quotes};
-use super::{Fault, Kind, Step, Tokenizer, brackets, fail, search};
+use super::{FindingKind, Kind, Step, Tokenizer, brackets, fail, search, unexpected_end};
 
 /// The most strings that can be open at once. It bounds the recursion here.
 const MAX_OPEN_STRINGS: usize = 149;
@@ -31,7 +31,7 @@ impl OpenString {
 
     #[cold]
     fn fail<T>(&self, offset: usize, message: &str) -> Step<T> {
-        fail(offset, format!("{}-string: {message}", self.letter()))
+        fail(FindingKind::InvalidField, offset, format!("{}-string: {message}", self.letter()))
     }
 
     fn kinds(&self) -> [Kind; 3] {
@@ -59,7 +59,7 @@ impl Tokenizer<'_> {
         body: usize,
     ) -> Step {
         if self.open_strings == MAX_OPEN_STRINGS {
-            return fail(body, "too many nested f-strings or t-strings");
+            return fail(FindingKind::TooDeep, body, "too many nested f-strings or t-strings");
         }
         let mut open = OpenString {
             quotes,
@@ -153,7 +153,7 @@ impl Tokenizer<'_> {
     fn backslash_before_brace(&mut self, open: &OpenString, at: usize) -> usize {
         if !open.is_raw {
             let escape = BadEscape::new(at, &self.lexer.source[at + 1..at + 2]);
-            self.warn(Span::new(at, at + 2), escape.message);
+            self.warn(FindingKind::InvalidEscape, Span::new(at, at + 2), escape.message);
         }
         at + 1
     }
@@ -171,10 +171,13 @@ impl Tokenizer<'_> {
             return open.fail(at + 1, &message);
         }
         let line = self.detected_line(at);
-        let triple = if open.quotes.count == 3 { "triple-quoted " } else { "" };
+        let (kind, triple) = match open.quotes.count {
+            3 => (FindingKind::UnterminatedTripleFstring, "triple-quoted "),
+            _ => (FindingKind::UnterminatedFstring, ""),
+        };
         let message =
             format!("unterminated {triple}{letter}-string literal (detected at line {line})");
-        fail(open.start + 1, message)
+        fail(kind, open.start + 1, message)
     }
 
     /// Takes tokens up to the colon or the closing brace of the innermost field, and that too.
@@ -185,7 +188,7 @@ impl Tokenizer<'_> {
         loop {
             let at = self.lexer.at;
             match self.byte(at) {
-                0 => return Err(Fault::UnexpectedEnd.into()),
+                0 => return unexpected_end(),
                 byte @ (b':' | b'}') if depth == open.fields => {
                     self.lexer
                         .take(if byte == b':' { Kind::Colon } else { Kind::RightBrace }, at + 1);

@@ -4,6 +4,7 @@
 //! say: lines and indentation, strings and the fields in them, and CPython's errors.
 
 mod brackets;
+mod error;
 mod interpolation;
 mod lines;
 mod numbers;
@@ -11,7 +12,9 @@ mod search;
 mod strings;
 
 pub use brackets::Brackets;
-use pegasp_actions::{Context, Stage, Warning};
+pub use error::Stop;
+use error::{Step, fail, stop, unexpected_end};
+use pegasp_actions::{Context, Draft, FindingKind, Stage, Warning};
 use pegasp_literal::{is_identifier_continue, is_identifier_start, is_printable};
 use pegasp_runtime::{Lexer, Span, Tokens};
 use pegasp_tokens::TokenKind as Kind;
@@ -46,44 +49,17 @@ pub struct Settings {
     pub diamonds_from: Option<u32>,
 }
 
-/// The tokens of a text, up to its first fault.
+/// The tokens of a text, up to its first error.
 ///
 /// A `NEWLINE` runs from the comment before it, if any, up to the line ending. `INDENT`, `DEDENT`
-/// and `ENDMARKER` are empty. `$`, `?` and the backquote are `ERRORTOKEN`s, but no faults.
+/// and `ENDMARKER` are empty. `$`, `?` and the backquote are `ERRORTOKEN`s, but do not end the tokens.
 pub struct Tokenized {
     /// What the parser reads.
     pub tokens: Tokens<Kind>,
     /// Why the last token is an `ERRORTOKEN`.
-    pub fault: Option<Box<Fault>>,
+    pub error: Option<Box<Draft<Stop>>>,
     /// What the actions need to know of the text.
     pub context: Context,
-}
-
-/// What stops the tokenizer.
-#[derive(Clone, Debug)]
-pub enum Fault {
-    /// An error of no width, at the character before an offset.
-    After(usize, String),
-    /// An error about a range.
-    Over(Span, String),
-    /// The text ends inside brackets, or after a backslash.
-    UnexpectedEnd,
-    /// The character at this offset follows a backslash.
-    Continuation(usize),
-    /// The line at this offset is indented like none of those that enclose it.
-    Dedent(usize),
-    /// The indentation of the line at this offset depends on the width of a tab.
-    Tabs(usize),
-    /// The line at this offset is indented once too often.
-    TooDeep(usize),
-}
-
-/// The box keeps the result of each step in a register.
-type Step<T = ()> = Result<T, Box<Fault>>;
-
-#[cold]
-fn fail<T>(offset: usize, message: impl Into<String>) -> Step<T> {
-    Err(Box::new(Fault::After(offset, message.into())))
 }
 
 struct Tokenizer<'s> {
@@ -106,7 +82,7 @@ struct Tokenizer<'s> {
 /// Tokenizes `text`, which has no NUL and is no longer than [`Span::MAX_SOURCE_LEN`].
 ///
 /// Brackets are left to the parser to match, unless there may be too many. After it fails,
-/// [`Tokenized::check_brackets`] finds the fault that CPython would have.
+/// [`Tokenized::check_brackets`] finds the error that CPython would have.
 pub fn tokenize(text: &str, settings: Settings) -> Tokenized {
     let mut tokenizer = Tokenizer {
         lexer: Lexer::new(text),
@@ -120,20 +96,20 @@ pub fn tokenize(text: &str, settings: Settings) -> Tokenized {
         counted_lines: (0, 1),
         counted_brackets: (0, 0),
     };
-    let mut fault = tokenizer.run().err();
+    let mut error = tokenizer.run().err();
     // After a stray closer, a field may be open where no bracket is.
     if settings.lax
         && tokenizer.lexer.at == text.len()
         && tokenizer.open_strings > 0
-        && matches!(fault.as_deref(), Some(Fault::UnexpectedEnd))
+        && error.as_ref().is_some_and(|it| it.kind == FindingKind::UnexpectedEnd)
     {
-        fault = tokenizer.finish().err();
+        error = tokenizer.finish().err();
     }
     let Tokenizer { mut lexer, context, .. } = tokenizer;
-    if fault.is_some() {
+    if error.is_some() {
         lexer.tokens.push(Kind::Errortoken, Span::new(lexer.at, lexer.at));
     }
-    let mut tokenized = Tokenized { tokens: lexer.tokens, fault, context };
+    let mut tokenized = Tokenized { tokens: lexer.tokens, error, context };
     if lexer.nesting_bound > brackets::MAX_OPEN as i32 {
         tokenized.check_brackets(text, settings.lax);
     }
@@ -249,13 +225,11 @@ impl Tokenizer<'_> {
     }
 
     #[cold]
-    fn warn(&mut self, span: Span, message: String) {
-        let (stage, moment) = (Stage::Tokenizer, self.lexer.tokens.kinds().len());
-        self.context.warnings.get_mut().push(Warning {
-            stage,
-            moment,
-            ..Warning::new(span, message)
-        });
+    fn warn(&mut self, kind: FindingKind, place: Span, message: String) {
+        let draft = Draft { kind, stage: Stage::Tokenizer, message, place };
+        let moment = self.lexer.tokens.kinds().len();
+        let warning = Warning { draft, is_anew: false, moment, displacement: None };
+        self.context.warnings.get_mut().push(warning);
     }
 }
 
@@ -266,5 +240,5 @@ fn invalid_character(at: usize, c: char) -> Step {
         true => format!("invalid character '{c}' (U+{code:04X})"),
         false => format!("invalid non-printable character U+{code:04X}"),
     };
-    fail(at + c.len_utf8(), message)
+    fail(FindingKind::InvalidCharacter, at + c.len_utf8(), message)
 }

@@ -2,7 +2,7 @@
 
 use pegasp_runtime::{Span, TokenKind};
 
-use super::{Fault, Kind, Mode, Step, Tokenizer, search};
+use super::{FindingKind, Kind, Mode, Step, Stop, Tokenizer, search, stop, unexpected_end};
 
 /// The most blocks that can enclose a line.
 const MAX_INDENTS: usize = 99;
@@ -141,10 +141,10 @@ impl Tokenizer<'_> {
         let at = self.lexer.at;
         if new.wide > self.indentation.wide {
             if self.outer_indentations.len() == MAX_INDENTS {
-                return Err(Fault::TooDeep(at).into());
+                return too_many_indents(at);
             }
             if new.narrow <= self.indentation.narrow {
-                return Err(Fault::Tabs(at).into());
+                return inconsistent_tabs(at);
             }
             self.outer_indentations.push(std::mem::replace(&mut self.indentation, new));
             self.lexer.tokens.push(Kind::Indent, Span::new(at, at));
@@ -158,7 +158,7 @@ impl Tokenizer<'_> {
         if new != self.indentation {
             self.lexer.tokens.truncate(count);
             let is_level = new.wide == self.indentation.wide;
-            return Err(if is_level { Fault::Tabs(at) } else { Fault::Dedent(at) }.into());
+            return if is_level { inconsistent_tabs(at) } else { unmatched_unindent(at) };
         }
         Ok(())
     }
@@ -167,10 +167,11 @@ impl Tokenizer<'_> {
     pub(super) fn continuation(&self, backslash: usize) -> Step<usize> {
         let ending = backslash + 1;
         if !matches!(self.byte(ending), b'\n' | b'\r' | 0) || !self.has_ending(ending) {
-            return Err(Fault::Continuation(ending).into());
+            let message = "unexpected character after line continuation character";
+            return stop(FindingKind::StrayBackslash, Stop::Continuation(ending), message);
         }
         let next = self.after_line_ending(ending);
-        if next < self.bytes.len() { Ok(next) } else { Err(Fault::UnexpectedEnd.into()) }
+        if next < self.bytes.len() { Ok(next) } else { unexpected_end() }
     }
 
     /// Takes a comment that follows a token, or stands inside brackets.
@@ -225,7 +226,7 @@ impl Tokenizer<'_> {
             self.recount_brackets();
         }
         if self.lexer.nesting > 0 {
-            return Err(Fault::UnexpectedEnd.into());
+            return unexpected_end();
         }
         // At the prompt, the end of input ends the line, and then the blocks that are open.
         if self.settings.mode == Mode::Single && !self.lexer.tokens.kinds().is_empty() {
@@ -238,4 +239,21 @@ impl Tokenizer<'_> {
         self.lexer.take(Kind::Endmarker, end);
         Ok(())
     }
+}
+
+#[cold]
+fn too_many_indents(at: usize) -> Step {
+    stop(FindingKind::TooManyIndents, Stop::LineStart(at), "too many levels of indentation")
+}
+
+#[cold]
+fn inconsistent_tabs(at: usize) -> Step {
+    let message = "inconsistent use of tabs and spaces in indentation";
+    stop(FindingKind::InconsistentTabs, Stop::LineStart(at), message)
+}
+
+#[cold]
+fn unmatched_unindent(at: usize) -> Step {
+    let message = "unindent does not match any outer indentation level";
+    stop(FindingKind::UnmatchedUnindent, Stop::LineEnd(at), message)
 }

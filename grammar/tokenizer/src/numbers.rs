@@ -2,10 +2,15 @@
 
 use pegasp_runtime::Span;
 
-use super::{Fault, Kind, Step, Tokenizer, fail};
+use super::{FindingKind, Kind, Step, Stop, Tokenizer, fail, stop};
 
 fn is_in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+#[cold]
+fn invalid<T>(offset: usize, message: impl Into<String>) -> Step<T> {
+    fail(FindingKind::InvalidNumber, offset, message)
 }
 
 impl Tokenizer<'_> {
@@ -36,7 +41,7 @@ impl Tokenizer<'_> {
             match self.byte(at) {
                 b'0'..=b'9' => {}
                 b'_' if self.byte(at + 1).is_ascii_digit() => {}
-                b'_' => return fail(at + 1, "invalid decimal literal"),
+                b'_' => return invalid(at + 1, "invalid decimal literal"),
                 _ => return Ok(at),
             }
         }
@@ -55,7 +60,8 @@ impl Tokenizer<'_> {
             if let Some(zeros) = zeros.filter(|_| !matches!(self.byte(at) | 0x20, b'e' | b'j')) {
                 let message = "leading zeros in decimal integer literals are not permitted; \
                                use an 0o prefix for octal integers";
-                return Err(Fault::Over(Span::new(first, first + zeros), message.into()).into());
+                let place = Stop::Over(Span::new(first, first + zeros));
+                return stop(FindingKind::InvalidNumber, place, message);
             }
         }
         self.exponent(at)
@@ -73,7 +79,7 @@ impl Tokenizer<'_> {
             if self.byte(digit).is_ascii_digit() {
                 at = self.decimal_digits(digit)?;
             } else if has_sign {
-                return fail(digit, "invalid decimal literal");
+                return invalid(digit, "invalid decimal literal");
             }
         }
         match self.byte(at) | 0x20 {
@@ -91,9 +97,9 @@ impl Tokenizer<'_> {
             match self.byte(at) {
                 digit @ b'0'..=b'9' => {
                     let digit = char::from(digit);
-                    return fail(at + 1, format!("invalid digit '{digit}' in {name} literal"));
+                    return invalid(at + 1, format!("invalid digit '{digit}' in {name} literal"));
                 }
-                _ if run == 0 => return fail(at, format!("invalid {name} literal")),
+                _ if run == 0 => return invalid(at, format!("invalid {name} literal")),
                 b'_' => {}
                 _ => return self.end_number(at, name),
             }
@@ -111,10 +117,10 @@ impl Tokenizer<'_> {
         let message = format!("invalid {name} literal");
         match &rest[..length] {
             b"and" | b"else" | b"for" | b"not" | b"or" | [b'i', b'f' | b'n' | b's', ..] => {
-                self.warn(Span::new(self.lexer.at, end), message);
+                self.warn(FindingKind::InvalidNumber, Span::new(self.lexer.at, end), message);
                 Ok(end)
             }
-            _ => fail(end, message),
+            _ => invalid(end, message),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use pegasp_runtime::Span;
 
-use super::{Fault, Kind, Step, Tokenizer, fail, search};
+use super::{FindingKind, Kind, Step, Stop, Tokenizer, fail, search, stop};
 
 /// How a string starts and ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -91,7 +91,11 @@ impl Tokenizer<'_> {
         {
             let [first, second] = pair.map(char::from);
             let message = format!("'{first}' and '{second}' prefixes are incompatible");
-            return Err(Fault::Over(Span::new(start, opening), message).into());
+            return stop(
+                FindingKind::InvalidPrefix,
+                Stop::Over(Span::new(start, opening)),
+                message,
+            );
         }
         Ok(prefix)
     }
@@ -114,8 +118,12 @@ impl Tokenizer<'_> {
             true => "; perhaps you escaped the end quote?",
             false => "",
         };
-        let triple = if quotes.count == 3 { "triple-quoted " } else { "" };
+        let (kind, triple) = match quotes.count {
+            3 => (FindingKind::UnterminatedTripleString, "triple-quoted "),
+            _ => (FindingKind::UnterminatedString, ""),
+        };
         fail(
+            kind,
             start + 1,
             format!("unterminated {triple}string literal (detected at line {line}){hint}"),
         )

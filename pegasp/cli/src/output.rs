@@ -65,7 +65,7 @@ impl Output {
         }
     }
 
-    /// A reader that has seen enough and closed the pipe is no fault.
+    /// A reader that has seen enough and closed the pipe is no error.
     pub fn write_failed(self, error: &io::Error) -> Status {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Status::Clean,

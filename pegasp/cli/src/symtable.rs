@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::input::Reader;
+use pegasp::Reader;
+
 use crate::output::Output;
 use crate::report::{Format, Report};
 use crate::{Status, input};
@@ -23,7 +24,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
 }
 
 fn print(path: &Path, reader: &mut Reader, output: Output) -> Status {
-    let bytes = match reader.read(path) {
+    let bytes = match input::read(reader, path) {
         Ok(bytes) => bytes,
         Err(error) => return output.trouble(input::unreadable(path, &error)),
     };

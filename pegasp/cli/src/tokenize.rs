@@ -9,7 +9,7 @@ use pegasp::ast::Value;
 use pegasp::{Token, TokenType};
 
 use crate::Status;
-use crate::input::{self, Reader};
+use crate::input;
 use crate::output::Output;
 use crate::report::{Format, Report};
 
@@ -25,8 +25,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, output: Output) -> Status {
-    let (path, mut reader) = (&arguments.file, Reader::new());
-    let bytes = match reader.read(path) {
+    let (path, mut reader) = (&arguments.file, pegasp::Reader::new());
+    let bytes = match input::read(&mut reader, path) {
         Ok(bytes) => bytes,
         Err(error) => return output.trouble(input::unreadable(path, &error)),
     };

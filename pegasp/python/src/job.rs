@@ -63,7 +63,8 @@ pub enum Outcome {
 }
 
 /// The fields of `pegasp.Finding` without the file's name, then the end of the span.
-type Fields = (&'static str, String, Number, Number, Number, Number, Option<String>, u32);
+type Fields<'f> = (Name, &'f str, Number, Number, Number, Number, Option<&'f str>, Name, Name, u32);
+type Name = &'static str;
 type Number = Option<i32>;
 
 /// The tree, if there is one, and the warnings followed by any error.
@@ -110,10 +111,11 @@ impl Settings {
     }
 }
 
-fn fields(finding: &Finding) -> Fields {
-    let Finding { class, msg, lineno, offset, end_lineno, end_offset, text, span, .. } =
-        finding.clone();
-    (class.name(), msg, lineno, offset, end_lineno, end_offset, text, span.end)
+fn fields(finding: &Finding) -> Fields<'_> {
+    let Finding { kind, stage, class, lineno, offset, end_lineno, end_offset, span, .. } = *finding;
+    let (msg, text) = (&finding.msg, finding.text.as_deref());
+    let (kind, stage) = (kind.name(), stage.name());
+    (class.name(), msg, lineno, offset, end_lineno, end_offset, text, kind, stage, span.end)
 }
 
 /// Parses or checks a `str` or a `bytes`.

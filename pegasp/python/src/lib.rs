@@ -14,6 +14,7 @@ mod unparse;
 
 use std::ffi::OsString;
 
+use pegasp::TokenType;
 use pyo3::exceptions::PyImportError;
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -32,6 +33,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<pool::Ticket>()?;
     let functions = [
         wrap_pyfunction!(command, module),
+        wrap_pyfunction!(declared_encoding, module),
+        wrap_pyfunction!(fstring_bounds, module),
         wrap_pyfunction!(hint_start, module),
         wrap_pyfunction!(job::rebuild, module),
         wrap_pyfunction!(job::run, module),
@@ -48,6 +51,31 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
 #[pyfunction]
 fn command(py: Python<'_>, args: Vec<OsString>) -> u8 {
     py.detach(|| pegasp_cli::run(args))
+}
+
+/// The encoding that the coding comment of a file names, or else UTF-8.
+#[pyfunction]
+fn declared_encoding(source: &[u8]) -> Option<String> {
+    pegasp::Source::from(source).encoding().map(str::to_owned)
+}
+
+/// The bytes at which the outermost f-strings and t-strings start and end, in order.
+#[pyfunction]
+fn fstring_bounds(source: &str) -> Vec<u32> {
+    let Ok((tokens, _)) = pegasp::tokenize_partial(source) else { return Vec::new() };
+    let mut open = 0;
+    let bounds = tokens.iter().filter_map(|token| match token.kind {
+        TokenType::FstringStart | TokenType::TstringStart => {
+            open += 1;
+            (open == 1).then_some(token.span.start)
+        }
+        TokenType::FstringEnd | TokenType::TstringEnd => {
+            open -= 1;
+            (open == 0).then_some(token.span.end)
+        }
+        _ => None,
+    });
+    bounds.collect()
 }
 
 /// The line at which a traceback starts to look for a misspelt keyword.

@@ -1,14 +1,12 @@
 //! Threads that read files and parse or check them. They never touch the interpreter.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use std::{mem, process, thread};
+use std::{io, mem, process, thread};
 
-use pegasp::Span;
+use pegasp::Reader;
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 
@@ -50,9 +48,10 @@ impl Pool {
         for _ in 0..threads {
             let (queue, settings) = (queue.clone(), settings.clone());
             thread::Builder::new().name("pegasp".into()).spawn(move || {
+                let mut reader = Reader::new();
                 while let Some((path, reply)) = queue.lock().ok().and_then(|it| it.recv().ok()) {
                     // The caller may have stopped listening.
-                    let _ = reply.send(work(&settings, &path));
+                    let _ = reply.send(work(&settings, &mut reader, &path));
                 }
             })?;
         }
@@ -88,28 +87,15 @@ impl Ticket {
     }
 }
 
-fn work(settings: &Settings, path: &Path) -> Reply {
-    let source = read(path)?;
-    let outcome = settings.work(source.as_slice().into());
+fn work(settings: &Settings, reader: &mut Reader, path: &Path) -> Reply {
+    let source = reader.read_file(path)?;
+    let outcome = settings.work(source.into());
     let is_clean = match &outcome {
         Outcome::Parsed(tree) => tree.warnings().is_empty(),
         Outcome::Checked(_) => true,
         Outcome::Failed(_) => false,
     };
-    Ok((outcome, if is_clean { Vec::new() } else { source }))
-}
-
-/// A file that is too long is refused by its size. A pipe has none, so the reading is limited too.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let within_limit = |size: u64| {
-        let message = || format!("File is longer than the limit of {} bytes", Span::MAX_SOURCE_LEN);
-        let size = usize::try_from(size).ok().filter(|&size| size <= Span::MAX_SOURCE_LEN);
-        size.ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, message()))
-    };
-    let (file, mut source) = (File::open(path)?, Vec::new());
-    source.try_reserve_exact(within_limit(file.metadata()?.len())?)?;
-    file.take(Span::MAX_SOURCE_LEN as u64 + 1).read_to_end(&mut source)?;
-    within_limit(source.len() as u64).map(|_| source)
+    Ok((outcome, if is_clean { Vec::new() } else { source.to_vec() }))
 }
 
 /// The end of a channel, which only the process that made it may touch. A forked child has none of

@@ -181,6 +181,48 @@ def test_an_error_quotes_the_named_file(tmp_path):
     assert outcome(pegasp.parse, "abcdefgh $", file) == outcome(ast.parse, "abcdefgh $", file)
 
 
+@reference
+@pytest.mark.parametrize(
+    "source",
+    ["f'{a'", "f'{a +\n'", "f'}'", "f'{a!x}'", "(a", "a \\ b", "if a:\n  b\n c", "0x", "a)"],
+    ids=ascii,
+)
+def test_only_the_parser_quotes_the_named_file(source, tmp_path):
+    (file := tmp_path / "other.py").write_text("another line\n" * 4)
+    assert outcome(pegasp.parse, source, file) == outcome(ast.parse, source, file)
+
+
+@reference
+@pytest.mark.parametrize("first", ["'\\d'", "a b", "(a"])
+@pytest.mark.parametrize(
+    "later",
+    ["0x", "f'' 0x", "f'{0x}'", "f'}'", "f'{a'", "f'a", "1if a else b", "f'{1if a else b}'", "(a"],
+)
+def test_which_later_errors_replace_the_first(first, later):
+    source = f"{first}\n{later}"
+    ours, theirs = (outcome(it.parse, source, action="error") for it in (pegasp, ast))
+    assert ours == theirs
+
+
+@pytest.mark.parametrize(
+    ("source", "kind", "stage"),
+    [
+        (b"# coding: klingon\n", "unknown-encoding", "decoding"),
+        (b"# coding: hex\n", "unknown-encoding", "decoding"),
+        (b"# coding: utf-7\n\xff", "undecodable-bytes", "decoding"),
+        (b"# coding: utf-7\nf(a b)", "missing-comma", "parser"),
+        (b"'a", "unterminated-string", "tokenizer"),
+        (b"nonlocal a", "invalid-declaration", "symbol-table"),
+        (b"a is 1", "is-literal", "compiler"),
+    ],
+)
+def test_findings_have_a_kind_and_a_stage(source, kind, stage, tmp_path):
+    (file := tmp_path / "a.py").write_bytes(source)
+    [finding] = pegasp.check(source, file)
+    assert (finding.kind, finding.stage) == (kind, stage)
+    assert [it.findings for it in pegasp.check_files([file])] == [[finding]]
+
+
 def test_warnings_follow_the_filters():
     with pytest.warns(SyntaxWarning, match="invalid escape") as caught:
         pegasp.parse("\n'\\d'", "a.py")

@@ -1,8 +1,8 @@
 //! What the symbol table and the checker both need.
 
-mod fault;
+mod draft;
 pub(crate) mod shape;
 mod valid_tree;
 
-pub(crate) use fault::{Fault, FirstFault};
+pub(crate) use draft::{Draft, FirstError, Place, draft};
 pub use valid_tree::ValidTree;

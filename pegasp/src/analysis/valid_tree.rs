@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::Fault;
+use super::{Draft, Place, draft};
 use crate::ast::{Mod, Spanned};
 use crate::future::unknown_feature;
-use crate::{Finding, LineIndex, Location, SyntaxError, Tree};
+use crate::{Class, Finding, FindingKind, LineIndex, Location, Stage, SyntaxError, Tree};
 
 /// A tree that can be [checked](ValidTree::check) and given a [symbol table](ValidTree::symtable):
 /// its nodes fit together, and each has a position.
@@ -59,7 +59,27 @@ impl<'a> ValidTree<'a> {
     pub(crate) fn require_known_features(self) -> Result<(), SyntaxError> {
         let unknown = self.parsed().is_none().then(|| unknown_feature(self.root)).flatten();
         let Some((span, message)) = unknown else { return Ok(()) };
-        Err(Fault::new(span, message).raise(self, Vec::new()))
+        Err(self
+            .error(draft(FindingKind::UnknownFeature, Stage::Parser, span, message), Vec::new()))
+    }
+
+    pub(crate) fn error(self, draft: Draft, warnings: Vec<Finding>) -> SyntaxError {
+        SyntaxError::new(self.finding(draft), warnings)
+    }
+
+    pub(crate) fn warning(self, draft: Draft) -> Finding {
+        Finding { class: Class::SyntaxWarning, ..self.finding(draft) }
+    }
+
+    /// Unlike the parser, the compiler counts columns in bytes and does not quote the line.
+    fn finding(self, draft: Draft) -> Finding {
+        let Place { span, is_known } = draft.place;
+        let at = self.location(span);
+        let [start, end] = [at.col_offset, at.end_col_offset].map(|it| it.saturating_add(1));
+        let numbers =
+            if is_known { [at.lineno, start, at.end_lineno, end] } else { [-1, 0, -1, 0] };
+        let [lineno, offset, end_lineno, end_offset] = numbers.map(Some);
+        Finding { lineno, offset, end_lineno, end_offset, ..Finding::unplaced(draft, span) }
     }
 
     /// The warnings of the parser.

@@ -3,9 +3,10 @@
 use std::mem;
 
 use super::checker::Checker;
+use crate::analysis::Place;
 use crate::analysis::shape::VisitAll;
 use crate::ast::{self, Expr, Spanned, Stmt, Visitor, descend};
-use crate::{Span, Version};
+use crate::{FindingKind, Span, Version};
 
 /// A construct that code is made for when a jump leaves it.
 #[derive(Clone, Copy)]
@@ -54,7 +55,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn push(&mut self, block: Block<'a>, span: Span) {
         if self.depth() >= self.max_depth() {
-            self.fail(span, "too many statically nested blocks");
+            self.fail(FindingKind::TooDeep, span, "too many statically nested blocks");
         }
         self.blocks.push(block);
         self.unit.deepest = self.unit.deepest.max(self.depth());
@@ -123,7 +124,11 @@ impl<'a> Checker<'a> {
         self.inside(block, node.span, |this| {
             for (index, handler) in node.handlers.iter().enumerate() {
                 if handler.r#type.is_none() && index + 1 < node.handlers.len() {
-                    this.fail(handler.span, "default 'except:' must be last");
+                    this.fail(
+                        FindingKind::MisplacedBareExcept,
+                        handler.span,
+                        "default 'except:' must be last",
+                    );
                 }
                 this.optional(handler.r#type);
                 this.inside(Block::Other, handler.span, |this| this.stmts(handler.body));
@@ -137,7 +142,7 @@ impl<'a> Checker<'a> {
     fn finally(&mut self, Finally { body, id }: Finally<'a>) {
         let (known, depth) = (self.finally_heights[id], self.depth());
         if let Some(height) = known
-            && (depth + height <= self.max_depth() || self.fault.is_found())
+            && (depth + height <= self.max_depth() || self.error.is_found())
         {
             self.unit.deepest = self.unit.deepest.max(depth + height);
             return;
@@ -158,7 +163,7 @@ impl<'a> Checker<'a> {
         let mut located = true;
         for index in (self.unit.outer_blocks..self.blocks.len()).rev() {
             match self.blocks[index] {
-                _ if self.fault.is_found() => break,
+                _ if self.error.is_found() => break,
                 Block::Loop if jump == Jump::InLoop => return true,
                 Block::With => located = false,
                 Block::Finally(finally) => {
@@ -171,10 +176,8 @@ impl<'a> Checker<'a> {
                 Block::GroupHandlers => {
                     let message =
                         "'break', 'continue' and 'return' cannot appear in an except* block";
-                    match located {
-                        true => self.fault.offer(span, message),
-                        false => self.fault.offer_unlocated(span, message),
-                    }
+                    let place = Place { span, is_known: located };
+                    self.error.offer(FindingKind::MisplacedJump, place, message);
                 }
                 Block::Loop | Block::Other => {}
             }

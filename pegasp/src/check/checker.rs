@@ -8,18 +8,18 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::Block;
-use crate::analysis::{Fault, FirstFault};
+use crate::analysis::{Draft, FirstError, draft};
 use crate::ast::{Expr, NodeId, Visitor};
 use crate::future::Future;
-use crate::{Arena, Span, ValidTree, Version};
+use crate::{Arena, FindingKind, Span, Stage, ValidTree, Version};
 
 /// `generators` are the functions that yield.
 pub(super) fn check(
     tree: ValidTree,
     version: Version,
     generators: &FxHashSet<NodeId>,
-    warnings: &mut Vec<Fault>,
-) -> Result<(), Fault> {
+    warnings: &mut Vec<Draft>,
+) -> Result<(), Draft> {
     let root = tree.root();
     let mut checker = Checker {
         tree,
@@ -28,7 +28,7 @@ pub(super) fn check(
         scratch: &Arena::new(),
         future: Future::of(root, version),
         version,
-        fault: FirstFault::default(),
+        error: FirstError::of(Stage::Compiler),
         unit: Unit::default(),
         blocks: Vec::new(),
         finally_heights: Vec::new(),
@@ -36,7 +36,7 @@ pub(super) fn check(
         quiet: false,
     };
     checker.body(|checker| checker.visit_mod(root));
-    checker.fault.into_result()
+    checker.error.into_result()
 }
 
 /// What becomes one code object.
@@ -57,12 +57,12 @@ pub(super) struct Unit {
 pub(super) struct Checker<'a> {
     pub tree: ValidTree<'a>,
     pub generators: &'a FxHashSet<NodeId>,
-    pub warnings: &'a mut Vec<Fault>,
+    pub warnings: &'a mut Vec<Draft>,
     /// Holds the constants that CPython folds before it makes code.
     pub scratch: &'a Arena,
     pub future: Future<'a>,
     pub version: Version,
-    pub fault: FirstFault,
+    pub error: FirstError,
     pub unit: Unit,
     pub blocks: Vec<Block<'a>>,
     /// For each `finally` that the walk has met, the blocks that it needs, once it has been checked.
@@ -74,13 +74,13 @@ pub(super) struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    pub fn fail(&mut self, span: Span, message: impl Display) {
-        self.fault.offer(span, message);
+    pub fn fail(&mut self, kind: FindingKind, span: Span, message: impl Display) {
+        self.error.offer(kind, span, message);
     }
 
-    pub fn warn(&mut self, span: Span, message: impl Display) {
-        if !self.quiet && !self.fault.is_found() {
-            self.warnings.push(Fault::new(span, message));
+    pub fn warn(&mut self, kind: FindingKind, span: Span, message: impl Display) {
+        if !self.quiet && !self.error.is_found() {
+            self.warnings.push(draft(kind, Stage::Compiler, span, message));
         }
     }
 }

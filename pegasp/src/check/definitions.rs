@@ -4,9 +4,9 @@ use std::mem;
 
 use super::blocks::Block;
 use super::checker::{Checker, Unit};
-use crate::Version;
 use crate::analysis::shape::{Comprehension, Function, VisitAll};
 use crate::ast::{self, Expr, Node, Spanned, TypeParam, Visitor, descend};
+use crate::{FindingKind, Version};
 
 impl<'a> Checker<'a> {
     pub(super) fn in_unit(&mut self, unit: Unit, visit: impl FnOnce(&mut Self)) {
@@ -95,10 +95,11 @@ impl<'a> Checker<'a> {
                 }
             });
             if default.is_none() && after_default {
-                let fault = "follows default type parameter";
+                let what = "follows default type parameter";
                 self.fail(
+                    FindingKind::MissingTypeDefault,
                     parameter.span(),
-                    format_args!("non-default type parameter '{name}' {fault}"),
+                    format_args!("non-default type parameter '{name}' {what}"),
                 );
             }
             after_default |= default.is_some();

@@ -2,12 +2,12 @@
 
 use std::mem;
 
-use crate::Span;
-use crate::analysis::Fault;
 use crate::analysis::shape::VisitAll;
+use crate::analysis::{Draft, draft};
 use crate::ast::{self, ExceptHandler, Expr, Mod, Stmt, Visitor, descend};
+use crate::{FindingKind, Span, Stage};
 
-pub(super) fn warnings(root: Mod<'_>) -> Vec<Fault> {
+pub(super) fn warnings(root: Mod<'_>) -> Vec<Draft> {
     let mut finder = Finder { in_finally: false, warnings: Vec::new() };
     finder.visit_mod(root);
     finder.warnings
@@ -17,7 +17,7 @@ struct Finder {
     /// Whether a `finally` is nearer than any function or loop. As in CPython, a loop hides a
     /// `return` too.
     in_finally: bool,
-    warnings: Vec<Fault>,
+    warnings: Vec<Draft>,
 }
 
 impl Finder {
@@ -41,7 +41,12 @@ impl Finder {
 
     fn jump(&mut self, keyword: &str, span: Span) {
         if self.in_finally {
-            self.warnings.push(Fault::new(span, format_args!("'{keyword}' in a 'finally' block")));
+            self.warnings.push(draft(
+                FindingKind::JumpInFinally,
+                Stage::Compiler,
+                span,
+                format_args!("'{keyword}' in a 'finally' block"),
+            ));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Warnings about literals that are compared by identity, called or indexed.
 
 use super::checker::Checker;
+use crate::FindingKind;
 use crate::ast::{self, Cmpop, Expr, ExprContext, Spanned, Value};
 use crate::constant::as_f_string;
 
@@ -43,7 +44,7 @@ impl<'a> Checker<'a> {
             {
                 let (is, equals) = if op == Cmpop::Is { ("is", "==") } else { ("is not", "!=") };
                 let message = format!(r#""{is}" with '{kind}' literal. Did you mean "{equals}"?"#);
-                return self.warn(node.span, message);
+                return self.warn(FindingKind::IsLiteral, node.span, message);
             }
             left = right;
         }
@@ -53,6 +54,7 @@ impl<'a> Checker<'a> {
     pub(super) fn check_callee(&mut self, callee: Expr<'a>) {
         if let Some(kind) = self.type_of(callee).filter(|&kind| kind != "function") {
             self.warn(
+                FindingKind::MisusedLiteral,
                 callee.span(),
                 format_args!("'{kind}' object is not callable; {MISSED_COMMA}"),
             );
@@ -61,7 +63,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn check_subscript(&mut self, node: &'a ast::Subscript<'a>) {
         let (ExprContext::Load, Some(kind)) = (node.ctx, self.type_of(node.value)) else { return };
-        let fault = match (kind, self.type_of(node.slice)) {
+        let what = match (kind, self.type_of(node.slice)) {
             ("dict", _) | ("str" | "bytes" | "tuple" | "list", None | Some("int" | "bool")) => {
                 return;
             }
@@ -70,7 +72,11 @@ impl<'a> Checker<'a> {
             }
             _ => format!("'{kind}' object is not subscriptable"),
         };
-        self.warn(node.value.span(), format_args!("{fault}; {MISSED_COMMA}"));
+        self.warn(
+            FindingKind::MisusedLiteral,
+            node.value.span(),
+            format_args!("{what}; {MISSED_COMMA}"),
+        );
     }
 }
 

@@ -12,9 +12,10 @@ mod literals;
 mod patterns;
 mod visit;
 
-use crate::analysis::Fault;
+use crate::analysis::Draft;
 use crate::{
-    Finding, Options, Source, SyntaxError, Tree, ValidTree, Version, parse_with, symtable,
+    Finding, FindingKind, Options, Source, SyntaxError, Tree, ValidTree, Version, parse_with,
+    symtable,
 };
 
 #[cfg(doctest)]
@@ -42,29 +43,31 @@ pub fn check_with<'s>(
 ) -> Result<Vec<Finding>, SyntaxError> {
     let source = source.into();
     let Some(target) = options.target_version else { return parse_with(source, options)?.check() };
-    let tree = parse_with(source.clone(), options).or_else(|refusal| {
-        // A mistake in every version matters more than syntax that is too new.
-        check_with(source, &Options { target_version: None, ..options.clone() }).and(Err(refusal))
+    let tree = parse_with(source.clone(), options).or_else(|error| {
+        // An error in every version matters more than syntax that is too new.
+        check_with(source, &Options { target_version: None, ..options.clone() }).and(Err(error))
     })?;
     let warnings = tree.check()?;
-    match refusal((&tree).into(), target) {
-        Some(fault) => Err(fault.raise((&tree).into(), warnings)),
+    match unsupported((&tree).into(), target) {
+        Some(error) => Err(ValidTree::from(&tree).error(error, warnings)),
         None => Ok(warnings),
     }
 }
 
 /// What an older compiler has against a tree that the latest one takes, and when that ended.
-fn refusal(tree: ValidTree, target: Version) -> Option<Fault> {
+fn unsupported(tree: ValidTree, target: Version) -> Option<Draft> {
     let older = Version::ALL.into_iter().filter(|it| (target..Version::LATEST).contains(it));
     let mut outcomes = older.map(|version| (version, passes(tree, version, &mut Vec::new()).err()));
-    let mut fault = outcomes.next()?.1?;
-    let cured = outcomes.find(|(_, it)| it.as_ref().is_none_or(|it| it.message != fault.message));
+    let mut error = outcomes.next()?.1?;
+    let is_same = |it: &Draft| (it.kind, it.place) == (error.kind, error.place);
+    let cured = outcomes.find(|(_, it)| !it.as_ref().is_some_and(is_same));
     let since = cured.map_or(Version::LATEST, |(version, _)| version);
-    fault.message += &format!(" (only Python {since} and greater allow this)");
-    Some(fault)
+    error.kind = FindingKind::UnsupportedSyntax;
+    error.message += &format!(" (only Python {since} and greater allow this)");
+    Some(error)
 }
 
-fn passes(tree: ValidTree, version: Version, warnings: &mut Vec<Fault>) -> Result<(), Fault> {
+fn passes(tree: ValidTree, version: Version, warnings: &mut Vec<Draft>) -> Result<(), Draft> {
     let generators = symtable::check(tree.root(), version)?;
     checker::check(tree, version, &generators, warnings)
 }
@@ -80,13 +83,13 @@ impl ValidTree<'_> {
     /// Finds the `SyntaxError` that Python's `compile()` raises for the tree, or else its warnings.
     pub fn check(self) -> Result<Vec<Finding>, SyntaxError> {
         self.require_known_features()?;
-        let mut faults = finally::warnings(self.root());
-        let outcome = passes(self, Version::LATEST, &mut faults);
+        let mut drafts = finally::warnings(self.root());
+        let outcome = passes(self, Version::LATEST, &mut drafts);
         let mut warnings = self.warnings();
-        warnings.extend(faults.into_iter().map(|fault| fault.warn(self)));
+        warnings.extend(drafts.into_iter().map(|draft| self.warning(draft)));
         match outcome {
             Ok(()) => Ok(warnings),
-            Err(fault) => Err(fault.raise(self, warnings)),
+            Err(error) => Err(self.error(error, warnings)),
         }
     }
 }

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::checker::{Checker, repetition};
-use crate::Span;
 use crate::analysis::shape::VisitAll;
 use crate::ast::{self, Expr, Pattern, Spanned, Value, Visitor, descend};
 use crate::constant::Key;
 use crate::constant::number::fold_number;
+use crate::{FindingKind, Span};
 
 /// The targets before a star are counted in one byte.
 pub(super) const MAX_BEFORE_STAR: usize = 255;
@@ -45,7 +45,11 @@ impl<'a> Patterns<'_, 'a> {
             self.captures.in_order.push(name);
         } else {
             let name = Value::from(name);
-            self.checker.fail(span, format_args!("multiple assignments to name {name} in pattern"));
+            self.checker.fail(
+                FindingKind::InvalidPattern,
+                span,
+                format_args!("multiple assignments to name {name} in pattern"),
+            );
         }
     }
 
@@ -64,7 +68,11 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
     fn visit_match_value(&mut self, node: &'a ast::MatchValue<'a>) {
         let value = fold_number(self.checker.scratch, node.value);
         if !matches!(value, Expr::Constant(_) | Expr::Attribute(_)) {
-            self.checker.fail(node.span, "patterns may only match literals and attribute lookups");
+            self.checker.fail(
+                FindingKind::InvalidPattern,
+                node.span,
+                "patterns may only match literals and attribute lookups",
+            );
         }
         self.visit_expr(value);
     }
@@ -74,10 +82,16 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
         match (node.pattern, node.name.map(Value::from)) {
             (Some(_), _) => node.walk(self),
             _ if self.may_match_all => {}
-            (_, Some(name)) => {
-                self.checker.fail(node.span, format_args!("name capture {name} {HIDES}"))
-            }
-            (_, None) => self.checker.fail(node.span, format_args!("wildcard {HIDES}")),
+            (_, Some(name)) => self.checker.fail(
+                FindingKind::UnreachablePattern,
+                node.span,
+                format_args!("name capture {name} {HIDES}"),
+            ),
+            (_, None) => self.checker.fail(
+                FindingKind::UnreachablePattern,
+                node.span,
+                format_args!("wildcard {HIDES}"),
+            ),
         }
         self.capture(node.name, node.span);
     }
@@ -90,12 +104,14 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
         let items = node.patterns.iter().enumerate();
         let mut stars = items.filter_map(|(index, item)| Some((index, item.as_match_star()?)));
         match (stars.next(), stars.next()) {
-            (_, Some(_)) => {
-                self.checker.fail(node.span, "multiple starred names in sequence pattern")
-            }
+            (_, Some(_)) => self.checker.fail(
+                FindingKind::InvalidPattern,
+                node.span,
+                "multiple starred names in sequence pattern",
+            ),
             (Some((index, star)), _) if index > MAX_BEFORE_STAR && star.name.is_some() => {
                 let message = "too many expressions in star-unpacking sequence pattern";
-                self.checker.fail(node.span, message);
+                self.checker.fail(FindingKind::InvalidPattern, node.span, message);
             }
             _ => {}
         }
@@ -113,13 +129,17 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
                     let mut key = String::new();
                     let key = value.write_repr(&mut key).map_or("...", |()| &key);
                     let message = format_args!("mapping pattern checks duplicate key ({key})");
-                    self.checker.fail(node.span, message);
+                    self.checker.fail(FindingKind::InvalidPattern, node.span, message);
                 }
                 Expr::Constant(_) => {}
                 Expr::Attribute(_) => self.visit_expr(key),
                 _ => {
                     let only = "may only match literals and attribute lookups";
-                    self.checker.fail(node.span, format_args!("mapping pattern keys {only}"));
+                    self.checker.fail(
+                        FindingKind::InvalidPattern,
+                        node.span,
+                        format_args!("mapping pattern keys {only}"),
+                    );
                 }
             }
         }
@@ -130,8 +150,11 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
     fn visit_match_class(&mut self, node: &'a ast::MatchClass<'a>) {
         if let Some(index) = repetition(node.kwd_attrs.iter().map(Some)) {
             let (name, span) = (node.kwd_attrs[index], node.kwd_patterns[index].span());
-            self.checker
-                .fail(span, format_args!("attribute name repeated in class pattern: {name}"));
+            self.checker.fail(
+                FindingKind::InvalidPattern,
+                span,
+                format_args!("attribute name repeated in class pattern: {name}"),
+            );
         }
         self.parts(node.patterns);
         self.parts(node.kwd_patterns);
@@ -147,9 +170,11 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
             match &first {
                 None => first = Some(inner.captures),
                 Some(first) if first.set == inner.captures.set => {}
-                Some(_) => {
-                    self.checker.fail(node.span, "alternative patterns bind different names")
-                }
+                Some(_) => self.checker.fail(
+                    FindingKind::InvalidPattern,
+                    node.span,
+                    "alternative patterns bind different names",
+                ),
             }
         }
         for name in first.unwrap_or_default().in_order {

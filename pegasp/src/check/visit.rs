@@ -4,9 +4,9 @@ use super::blocks::{Block, Jump, Try};
 use super::checker::{Checker, repetition};
 use super::literals::is_constant;
 use super::patterns::MAX_BEFORE_STAR;
-use crate::Span;
 use crate::analysis::shape::VisitAll;
 use crate::ast::{self, Expr, ExprContext, Spanned, Value, Visitor, descend};
+use crate::{FindingKind, Span};
 
 impl<'a> Visitor<'a> for Checker<'a> {
     fn visit_function_def(&mut self, node: &'a ast::FunctionDef<'a>) {
@@ -73,9 +73,13 @@ impl<'a> Visitor<'a> for Checker<'a> {
 
     fn visit_return(&mut self, node: &'a ast::Return<'a>) {
         if !self.unit.is_function {
-            self.fail(node.span, "'return' outside function");
+            self.fail(FindingKind::MisplacedJump, node.span, "'return' outside function");
         } else if node.value.is_some() && self.unit.is_async && self.unit.is_generator {
-            self.fail(node.span, "'return' with value in async generator");
+            self.fail(
+                FindingKind::MisplacedJump,
+                node.span,
+                "'return' with value in async generator",
+            );
         }
         self.optional(node.value);
         self.return_through_blocks(node);
@@ -83,13 +87,13 @@ impl<'a> Visitor<'a> for Checker<'a> {
 
     fn visit_break(&mut self, node: &'a ast::Break) {
         if !self.leave(Jump::InLoop, node.span, false) {
-            self.fail(node.span, "'break' outside loop");
+            self.fail(FindingKind::MisplacedJump, node.span, "'break' outside loop");
         }
     }
 
     fn visit_continue(&mut self, node: &'a ast::Continue) {
         if !self.leave(Jump::InLoop, node.span, false) {
-            self.fail(node.span, "'continue' not properly in loop");
+            self.fail(FindingKind::MisplacedJump, node.span, "'continue' not properly in loop");
         }
     }
 
@@ -97,7 +101,11 @@ impl<'a> Visitor<'a> for Checker<'a> {
         if let Expr::Tuple(ast::Tuple { elts: [_, ..], .. })
         | Expr::Constant(ast::Constant { value: Value::Tuple([_, ..]), .. }) = node.test
         {
-            self.warn(node.span, "assertion is always true, perhaps remove parentheses?");
+            self.warn(
+                FindingKind::AssertTuple,
+                node.span,
+                "assertion is always true, perhaps remove parentheses?",
+            );
         }
         node.walk(self);
     }
@@ -124,16 +132,16 @@ impl<'a> Visitor<'a> for Checker<'a> {
 
     fn visit_yield(&mut self, node: &'a ast::Yield<'a>) {
         if !self.unit.is_function {
-            self.fail(node.span, "'yield' outside function");
+            self.fail(FindingKind::MisplacedYield, node.span, "'yield' outside function");
         }
         node.walk(self);
     }
 
     fn visit_yield_from(&mut self, node: &'a ast::YieldFrom<'a>) {
         if !self.unit.is_function {
-            self.fail(node.span, "'yield from' outside function");
+            self.fail(FindingKind::MisplacedYield, node.span, "'yield from' outside function");
         } else if self.unit.is_async {
-            self.fail(node.span, "'yield from' inside async function");
+            self.fail(FindingKind::MisplacedYield, node.span, "'yield from' inside async function");
         }
         node.walk(self);
     }
@@ -184,7 +192,7 @@ impl<'a> Visitor<'a> for Checker<'a> {
             ExprContext::Store => "starred assignment target must be in a list or tuple",
             _ => "can't use starred expression here",
         };
-        self.fail(node.span, message);
+        self.fail(FindingKind::MisplacedStar, node.span, message);
     }
 }
 
@@ -199,9 +207,17 @@ impl<'a> Checker<'a> {
         if context == ExprContext::Store {
             let mut stars = (0..items.len()).filter(|&at| matches!(items[at], Expr::Starred(_)));
             if stars.next().is_some_and(|at| at > MAX_BEFORE_STAR) {
-                self.fail(span, "too many expressions in star-unpacking assignment");
+                self.fail(
+                    FindingKind::MisplacedStar,
+                    span,
+                    "too many expressions in star-unpacking assignment",
+                );
             } else if stars.next().is_some() {
-                self.fail(span, "multiple starred expressions in assignment");
+                self.fail(
+                    FindingKind::MisplacedStar,
+                    span,
+                    "multiple starred expressions in assignment",
+                );
             }
         }
         descend(|| match context {
@@ -219,13 +235,17 @@ impl<'a> Checker<'a> {
     pub(super) fn distinct_keywords(&mut self, keywords: &[&'a ast::Keyword<'a>]) {
         if let Some(index) = repetition(keywords.iter().map(|keyword| keyword.arg)) {
             let name = keywords[index].arg.unwrap_or_default();
-            self.fail(keywords[index].span, format_args!("keyword argument repeated: {name}"));
+            self.fail(
+                FindingKind::RepeatedKeyword,
+                keywords[index].span,
+                format_args!("keyword argument repeated: {name}"),
+            );
         }
     }
 
     fn return_through_blocks(&mut self, node: &'a ast::Return<'a>) {
         let blocks = &self.blocks[self.unit.outer_blocks..];
-        if self.fault.is_found()
+        if self.error.is_found()
             || !blocks.iter().any(|it| matches!(it, Block::Finally(_) | Block::GroupHandlers))
         {
             return;

@@ -8,10 +8,10 @@ mod similar;
 
 pub use cure::keyword_cure;
 use pegasp_runtime::Input;
-use pegasp_tokenizer::{Fault, Settings};
+use pegasp_tokenizer::Settings;
 
 use crate::tokens::{Token, TokenType, tokenize_partial};
-use crate::{Arena, Finding, LineIndex, Span};
+use crate::{Arena, Finding, FindingKind, LineIndex, Span};
 
 /// Python gives no hint if it would have to parse more characters, or try more names.
 const MAX_LENGTH: usize = 1024;
@@ -28,7 +28,7 @@ const MAX_NAMES: usize = 10;
 /// assert_eq!(&source[hinted.span.range()], "improt");
 /// ```
 pub fn keyword_hint(source: &str, error: &Finding) -> Option<Finding> {
-    let is_about_comma = is_about_comma(error);
+    let is_about_comma = error.kind == FindingKind::MissingComma;
     if !may_be_typo(error) {
         return None;
     }
@@ -59,16 +59,13 @@ pub fn keyword_hint(source: &str, error: &Finding) -> Option<Finding> {
 }
 
 fn may_be_typo(error: &Finding) -> bool {
-    error.msg == "invalid syntax" || is_about_comma(error)
-}
-
-fn is_about_comma(error: &Finding) -> bool {
-    error.msg.contains("Perhaps you forgot a comma")
+    matches!(error.kind, FindingKind::InvalidSyntax | FindingKind::MissingComma)
 }
 
 /// `error`, moved to a name on its line that starts at the offset `start` and at `column`, from 0.
 fn hinted(error: &Finding, keyword: &str, name: &str, start: usize, column: usize) -> Finding {
     Finding {
+        kind: FindingKind::MisspeltKeyword,
         msg: format!("invalid syntax. Did you mean '{keyword}'?"),
         offset: Some(column as i32 + 1),
         end_lineno: error.lineno,
@@ -88,7 +85,7 @@ pub fn keyword_hint_start(source: &str, error_line: u32, is_about_comma: bool) -
 /// The last line on which a compound statement starts that the parser has finished when it fails
 /// on `error_line`, or 0.
 ///
-/// A plain failure in a later clause, such as an `elif`, leaves the clauses before it standing as
+/// Plain "invalid syntax" in a later clause, such as an `elif`, leaves the clauses before it standing as
 /// a statement. An error that `is_raised` there does not. A function never counts: in CPython's
 /// second pass, `invalid_def_raw` matches it and gives a stand-in that has no line.
 fn last_compound_statement<'s>(
@@ -172,10 +169,13 @@ fn is_valid_so_far(code: &str) -> bool {
         Input { source, tokens: &lexed.tokens, arena: &Arena::new(), state: &lexed.context };
     let Err(failure) = pegasp_parser::parse_file(input) else { return crate::check(code).is_ok() };
     let last = lexed.tokens.kinds().len() - 1;
-    match lexed.fault.as_deref() {
+    match lexed.error.map(|error| error.kind) {
         None => lexed.tokens.at(failure.stuck.min(last)).span.start as usize == source.len(),
-        Some(Fault::UnexpectedEnd) => failure.stuck >= last,
-        Some(Fault::After(_, msg)) => failure.stuck >= last && msg.contains("triple-quoted"),
+        Some(
+            FindingKind::UnexpectedEnd
+            | FindingKind::UnterminatedTripleString
+            | FindingKind::UnterminatedTripleFstring,
+        ) => failure.stuck >= last,
         Some(_) => false,
     }
 }

@@ -1,6 +1,6 @@
 //! From source to a tree, or to the error that CPython would raise.
 
-mod failure;
+mod error;
 mod options;
 mod places;
 mod target;
@@ -8,7 +8,7 @@ mod target;
 use std::borrow::Cow;
 
 pub use options::Options;
-use pegasp_actions::Mistake;
+use pegasp_actions::{Draft, Place};
 use pegasp_nodes::Mod;
 use pegasp_runtime::{Arena, Failure, Input};
 pub use pegasp_tokenizer::Mode;
@@ -16,7 +16,7 @@ use pegasp_tokenizer::{Settings, Tokenized, tokenize};
 use pegasp_tokens::TokenKind;
 
 use crate::tree::{Parsed, Storage};
-use crate::{Finding, Source, SyntaxError, Tree, Version, future};
+use crate::{Finding, FindingKind, Source, SyntaxError, Tree, Version, future};
 use places::Places;
 
 #[cfg(doctest)]
@@ -106,14 +106,17 @@ fn parse_tokens<'a>(
     }
     let parsed = match outcome {
         Ok(parsed) => parsed,
-        Err(failure) => return Err(failure::explain(source, tokenized, failure, options)),
+        Err(failure) => return Err(error::explain(source, tokenized, failure, options)),
     };
     if options.mode == Mode::Single {
-        failure::check_single(source, tokenized, parsed.furthest, options)?;
+        error::check_single(source, tokenized, parsed.furthest, options)?;
     }
     let error = match future::unknown_feature(parsed.value) {
-        Some((span, message)) => Some(Places::new(source, options).in_bytes(span, message)),
-        None if options.target_version.is_some() => target::refusal(source, tokenized, options),
+        Some((span, message)) => {
+            let error = Draft::of_parser(FindingKind::UnknownFeature, span, message);
+            Some(Places::new(source, options).in_bytes(error, span))
+        }
+        None if options.target_version.is_some() => target::unsupported(source, tokenized, options),
         None => None,
     };
     let warnings = match tokenized.context.warnings.take() {
@@ -132,7 +135,7 @@ fn run_parser<'a>(
     tokenized: &Tokenized,
     arena: &'a Arena,
     mode: Mode,
-) -> Result<pegasp_runtime::Parsed<Mod<'a>>, Failure<TokenKind, Mistake>> {
+) -> Result<pegasp_runtime::Parsed<Mod<'a>>, Failure<TokenKind, Draft<Place>>> {
     let input = Input { source, tokens: &tokenized.tokens, arena, state: &tokenized.context };
     match mode {
         Mode::Exec => pegasp_parser::parse_file(input),

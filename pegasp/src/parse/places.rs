@@ -1,12 +1,12 @@
 //! The lines and columns that CPython gives to errors, oddities included.
 
-use pegasp_actions::{Mistake, Place, Warning};
+use pegasp_actions::{Draft, Place, Warning};
 use pegasp_runtime::{LineIndex, Span, Tokens};
-use pegasp_tokenizer::{Brackets, Fault};
+use pegasp_tokenizer::{Brackets, Stop};
 use pegasp_tokens::{Token, TokenKind as Kind};
 
 use super::{Mode, Options};
-use crate::{Class, Finding};
+use crate::{Class, Finding, FindingKind, Stage};
 
 /// A line, from 1, and a column in bytes, from 0. A column of -1 is none.
 #[derive(Clone, Copy)]
@@ -79,9 +79,9 @@ impl<'s> Places<'s> {
     }
 
     /// An error of the parser. CPython counts both its columns in the characters of the first line.
-    fn finding(
+    fn finding<Where>(
         &self,
-        msg: String,
+        error: Draft<Where>,
         [start, end]: [Point; 2],
         span: Span,
         reached: usize,
@@ -99,28 +99,31 @@ impl<'s> Places<'s> {
             Err(_) => -1,
         };
         Finding {
-            class: Class::SyntaxError,
-            msg,
             lineno: Some(start.line as i32),
             offset: Some(offset(start)),
             end_lineno: Some(end.line as i32),
             end_offset: Some(offset(end)),
-            span,
             text: Some(text),
+            ..Finding::unplaced(error, span)
         }
     }
 
     /// An error on a token, or on its line alone if it has no columns.
-    pub fn on_token(&self, token: Token, furthest: Token, msg: String) -> Finding {
+    pub fn on_token(&self, error: Draft<Place>, token: Token, furthest: Token) -> Finding {
         let points = match self.has_columns(token) {
             true => [self.point(token.span.start), self.after(token)],
             false => [self.after(token).at(-1); 2],
         };
-        self.finding(msg, points, token.span, self.after(furthest).line)
+        self.finding(error, points, token.span, self.after(furthest).line)
     }
 
     /// An error that an action raised when the parser had looked as far as `furthest`.
-    pub fn mistake(&self, mistake: Mistake, furthest: Token, tokens: &Tokens<Kind>) -> Finding {
+    pub fn of_parser(
+        &self,
+        error: Draft<Place>,
+        furthest: Token,
+        tokens: &Tokens<Kind>,
+    ) -> Finding {
         let reached = self.after(furthest);
         let ends = |span: Span| [self.point(span.start), self.point(span.end)];
         let on_token = |token: Token| match self.has_columns(token) {
@@ -130,7 +133,7 @@ impl<'s> Places<'s> {
                 ([point.right(-1), point.at(-2)], token.span)
             }
         };
-        let (points, span) = match mistake.place {
+        let (points, span) = match error.place {
             Place::Range(span) => (ends(span), span),
             Place::Token(index) => on_token(tokens.at(index.min(furthest.index))),
             Place::Furthest => on_token(furthest),
@@ -152,30 +155,26 @@ impl<'s> Places<'s> {
             }
             Place::Line(span) => ([self.point(span.start).at(-1); 2], span),
         };
-        let class =
-            if mistake.is_indentation { Class::IndentationError } else { Class::SyntaxError };
-        Finding { class, ..self.finding(mistake.message, points, span, reached.line) }
+        self.finding(error, points, span, reached.line)
     }
 
     /// An error whose columns are bytes, as those found in a tree are.
-    pub fn in_bytes(&self, span: Span, msg: String) -> Finding {
+    pub fn in_bytes(&self, error: Draft<Place>, span: Span) -> Finding {
         let place = crate::Location::of(span.position(&self.lines)).unwrap_or_default();
         Finding {
-            class: Class::SyntaxError,
-            msg,
             lineno: Some(place.lineno),
             offset: Some(place.col_offset + 1),
             end_lineno: Some(place.end_lineno),
             end_offset: Some(place.end_col_offset + 1),
-            span,
-            text: None,
+            ..Finding::unplaced(error, span)
         }
     }
 
     /// An error about a range of one line.
-    pub fn over(&self, span: Span, msg: String) -> Finding {
+    pub fn over(&self, error: Draft) -> Finding {
+        let span = error.place;
         let start = self.point(span.start);
-        self.finding(msg, [start, self.point(span.end)], span, start.line)
+        self.finding(error, [start, self.point(span.end)], span, start.line)
     }
 
     pub fn is_on_earlier_line(&self, span: Span, token: Token) -> bool {
@@ -199,9 +198,11 @@ impl<'s> Places<'s> {
     }
 
     pub fn never_closed(&self, opener: Span) -> Finding {
-        let msg = format!("'{}' was never closed", &self.source[opener.range()]);
+        let message = format!("'{}' was never closed", &self.source[opener.range()]);
+        let (kind, stage) = (FindingKind::UnclosedBracket, Stage::Tokenizer);
+        let error = Draft { kind, stage, message, place: opener };
         let start = self.point(opener.start);
-        self.finding(msg, [start, start.at(-1)], opener, self.text_end().line)
+        self.finding(error, [start, start.at(-1)], opener, self.text_end().line)
     }
 
     /// The span of the character that ends at an offset, or is cut by it.
@@ -210,60 +211,46 @@ impl<'s> Places<'s> {
         Span::new(start, self.source.ceil_char_boundary(offset))
     }
 
-    /// The error for what stopped the tokenizer.
-    pub fn fault(&self, fault: &Fault, brackets: &Brackets, tokens: &Tokens<Kind>) -> Finding {
-        let at_line_end = |msg: &str, end: Point, span| {
-            self.finding(msg.to_owned(), [end.right(-1), end.at(-2)], span, end.line)
-        };
+    /// The error that stopped the tokenizer.
+    pub fn of_tokenizer(
+        &self,
+        error: &Draft<Stop>,
+        brackets: &Brackets,
+        tokens: &Tokens<Kind>,
+    ) -> Finding {
+        let at_line_end = |end: Point, span| ([end.right(-1), end.at(-2)], span, end.line);
         let line_of = |offset: usize| {
             let point = self.point(offset);
             (point.at(0), Span::new(offset - point.column as usize, offset))
         };
-        let of_indentation = |class, msg: &str, offset: usize| {
-            let (start, span) = line_of(offset);
-            Finding {
-                class,
-                ..self.finding(msg.to_owned(), [start, start.at(-1)], span, start.line)
+        let (points, span, reached) = match error.place {
+            Stop::After(offset) => {
+                ([self.point(offset - 1); 2], self.character_before(offset), usize::MAX)
             }
-        };
-        match *fault {
-            Fault::After(offset, ref msg) => {
-                let point = self.point(offset - 1);
-                self.finding(msg.clone(), [point; 2], self.character_before(offset), usize::MAX)
-            }
-            Fault::Over(span, ref msg) => {
-                let ends = [self.point(span.start), self.point(span.end)];
-                self.finding(msg.clone(), ends, span, usize::MAX)
-            }
-            Fault::UnexpectedEnd => match brackets.open.last() {
-                Some(&opener) => self.never_closed(opener),
-                None => {
-                    let span = self.character_before(self.source.trim_end().len());
-                    at_line_end("unexpected EOF while parsing", self.text_end(), span)
-                }
+            Stop::Over(span) => ([self.point(span.start), self.point(span.end)], span, usize::MAX),
+            Stop::End => match brackets.open.last() {
+                Some(&opener) => return self.never_closed(opener),
+                None => at_line_end(
+                    self.text_end(),
+                    self.character_before(self.source.trim_end().len()),
+                ),
             },
-            Fault::Continuation(offset) => {
-                let msg = "unexpected character after line continuation character".to_owned();
+            Stop::Continuation(offset) => {
                 let is_at_end = offset == self.source.len();
                 let point = self.point(offset - usize::from(is_at_end));
                 let start = point.right(self.joined_before(point.line, tokens) as isize);
-                let span = self.character_before(offset + 1);
-                self.finding(msg, [start, point.at(-1)], span, point.line)
+                ([start, point.at(-1)], self.character_before(offset + 1), point.line)
             }
-            Fault::Dedent(offset) => {
+            Stop::LineEnd(offset) => {
                 let (start, span) = line_of(offset);
-                let msg = "unindent does not match any outer indentation level";
-                let error = at_line_end(msg, self.line_end(start.line), span);
-                Finding { class: Class::IndentationError, ..error }
+                at_line_end(self.line_end(start.line), span)
             }
-            Fault::Tabs(offset) => {
-                let msg = "inconsistent use of tabs and spaces in indentation";
-                of_indentation(Class::TabError, msg, offset)
+            Stop::LineStart(offset) => {
+                let (start, span) = line_of(offset);
+                ([start, start.at(-1)], span, start.line)
             }
-            Fault::TooDeep(offset) => {
-                of_indentation(Class::IndentationError, "too many levels of indentation", offset)
-            }
-        }
+        };
+        self.finding(error.clone(), points, span, reached)
     }
 
     /// The length of the lines that a string or a backslash after a token joins to the front of
@@ -285,13 +272,17 @@ impl<'s> Places<'s> {
     pub fn warnings(&self, warnings: Vec<Warning>) -> Vec<Finding> {
         let mut warnings: Vec<_> = warnings.into_iter().enumerate().collect();
         // Columns are counted in the order of the text.
-        warnings.sort_by_key(|(_, warning)| (warning.span.start, warning.stage));
-        warnings.dedup_by_key(|(_, warning)| (warning.span.start, warning.stage));
+        let identity = |it: &Warning| (it.draft.place.start, it.draft.stage, it.is_anew);
+        warnings.sort_by_key(|(_, warning)| identity(warning));
+        warnings.dedup_by_key(|(_, warning)| identity(warning));
         let is_old = self.options.feature_version.is_some_and(|minor| minor < 12);
         // The last place, and its column in characters, keep many warnings on one line linear.
         let mut last = (0, 0);
         let finding = |(turn, warning)| {
-            let Warning { span, message, was_deprecation, moment, displacement, .. } = warning;
+            let Warning { draft, moment, displacement, .. } = warning;
+            let span = draft.place;
+            let was_deprecation =
+                (draft.kind, draft.stage) == (FindingKind::InvalidEscape, Stage::Parser);
             let lines = |span: Span| self.point(span.end).line - self.point(span.start).line;
             let (start, point) = (span.start as usize, self.point(span.start));
             let line = (point.line + displacement.map_or(0, lines)) as i32;
@@ -305,13 +296,11 @@ impl<'s> Places<'s> {
                 } else {
                     Class::SyntaxWarning
                 },
-                msg: message,
                 lineno: Some(line),
                 offset: Some(last.1 as i32 + 1),
                 end_lineno: Some(line),
                 end_offset: Some((last.1 + self.source[start..end].chars().count()) as i32 + 1),
-                span: Span::new(start, end),
-                text: None,
+                ..Finding::unplaced(draft, Span::new(start, end))
             };
             ((moment, turn), finding)
         };

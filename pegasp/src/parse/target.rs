@@ -1,22 +1,26 @@
 //! The error for valid source that the target version cannot parse.
 
-use pegasp_runtime::{Arena, Span};
+use pegasp_runtime::Arena;
 use pegasp_tokenizer::{Settings, Tokenized, tokenize};
 use pegasp_tokens::TokenKind as Kind;
 
 use super::{Options, Places, run_parser};
 use crate::{Finding, Version};
 
-/// The first refusal of the grammar's gates, or of the tokenizer of Python 3.9.
-pub(super) fn refusal(source: &str, tokenized: &Tokenized, options: &Options) -> Option<Finding> {
+/// The first syntax that a gate of the grammar, or the tokenizer of Python 3.9, does not take.
+pub(super) fn unsupported(
+    source: &str,
+    tokenized: &Tokenized,
+    options: &Options,
+) -> Option<Finding> {
     if options.target_version? == Version::V3_9 {
         gate_tokens(source, tokenized, options);
     }
-    let refusal = tokenized.context.refusal.take()?;
+    let mut error = tokenized.context.unsupported.take()?;
     // The first line is enough to show a whole statement.
-    let first_line = source[refusal.span.range()].split(['\n', '\r']).next().unwrap_or_default();
-    let span = Span { end: refusal.span.start + first_line.len() as u32, ..refusal.span };
-    Some(Places::new(source, options).over(span, refusal.message))
+    let first_line = source[error.place.range()].split(['\n', '\r']).next().unwrap_or_default();
+    error.place.end = error.place.start + first_line.len() as u32;
+    Some(Places::new(source, options).over(error))
 }
 
 fn gate_tokens(source: &str, tokenized: &Tokenized, options: &Options) {

@@ -10,7 +10,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use super::table::Table;
 use super::{from_utf8, replacement_at};
-use crate::Span;
+use crate::{FindingKind, Span};
 
 static CODECS: LazyLock<Vec<Codec>> = LazyLock::new(|| Codec::read_all(include_str!("codecs.txt")));
 
@@ -60,8 +60,8 @@ impl Codec {
         Codec { name, kind, base, aliases, lines, table: OnceLock::new() }
     }
 
-    /// The codec that Python finds under a name, or the message that refuses it.
-    pub fn named(name: &str) -> Result<&'static Codec, String> {
+    /// The codec that Python finds under a name, or the kind and the message of the error.
+    pub fn named(name: &str) -> Result<&'static Codec, (FindingKind, String)> {
         let words: Vec<&str> = name.split(['-', '_']).filter(|word| !word.is_empty()).collect();
         let key = words.join("_").to_ascii_lowercase();
         let undotted = key.replace('.', "_");
@@ -69,17 +69,23 @@ impl Codec {
         let codec = CODECS
             .iter()
             .find(|codec| codec.name == key || codec.aliases.iter().any(is_key))
-            .ok_or_else(|| format!("unknown encoding: {name}"))?;
+            .ok_or_else(|| (FindingKind::UnknownEncoding, format!("unknown encoding: {name}")))?;
         match codec.kind {
-            Kind::Binary => Err(format!(
-                "'{name}' is not a text encoding; use codecs.decode() to handle arbitrary codecs"
+            Kind::Binary => Err((
+                FindingKind::UnknownEncoding,
+                format!(
+                    "'{name}' is not a text encoding; use codecs.decode() to handle arbitrary codecs"
+                ),
             )),
-            Kind::Refused => Err(format!("unsupported encoding: {name}; save the file as UTF-8")),
+            Kind::Refused => Err((
+                FindingKind::UnsupportedEncoding,
+                format!("unsupported encoding: {name}; save the file as UTF-8"),
+            )),
             _ => Ok(codec),
         }
     }
 
-    /// The text, or CPython's message and the span of the fault in the lossy text.
+    /// The text, or CPython's message and the span of the bad bytes in the lossy text.
     pub fn decode<'s>(
         &self,
         mut bytes: Cow<'s, [u8]>,
@@ -118,7 +124,7 @@ impl Codec {
         text.into()
     }
 
-    /// Decodes up to the first fault, and gives the bytes from there on.
+    /// Decodes up to the first bad byte, and gives the bytes from there on.
     fn decode_valid_start<'s>(&self, bytes: &'s [u8], text: &mut String) -> &'s [u8] {
         if self.kind != Kind::Utf8 {
             return self.table().decode_valid_start(bytes, text);
@@ -138,7 +144,7 @@ impl Codec {
         })
     }
 
-    /// CPython's message for a fault at the start of `rest`.
+    /// CPython's message for the bad bytes at the start of `rest`.
     fn message(&self, position: usize, rest: &[u8]) -> String {
         let (codec, length, reason) = match self.kind {
             Kind::Utf8 => match str::from_utf8(rest).err().and_then(|error| error.error_len()) {

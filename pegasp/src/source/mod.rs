@@ -2,6 +2,7 @@
 
 mod codec;
 mod cookie;
+mod reader;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -14,8 +15,10 @@ use std::borrow::Cow;
 
 use codec::Codec;
 use cookie::Cookie;
+pub use reader::Reader;
 
-use crate::{Class, Finding, LineIndex, Span, SyntaxError};
+use crate::error::{Draft, Finding, FindingKind, Stage, SyntaxError};
+use crate::{LineIndex, Span};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
@@ -88,8 +91,8 @@ impl<'s> Source<'s> {
     #[cold]
     fn null_byte(&self) -> SyntaxError {
         let at = self.to_string_lossy().find('\0').unwrap_or_default();
-        unplaced("source code string cannot contain null bytes".into(), Span::new(at, at + 1))
-            .into()
+        let msg = "source code string cannot contain null bytes".into();
+        unplaced(FindingKind::NullByte, msg, Span::new(at, at + 1)).into()
     }
 }
 
@@ -135,8 +138,11 @@ fn decode_bytes(mut bytes: Cow<'_, [u8]>, is_module: bool) -> Result<Cow<'_, str
     if has_bom {
         return Err(conflict_with_bom(&bytes, &cookie));
     }
-    let codec = Codec::named(cookie.name).map_err(|msg| from_codec(msg, cookie.span(&bytes)))?;
-    let text = codec.decode(bytes, is_module).map_err(|(msg, span)| from_codec(msg, span))?;
+    let codec = Codec::named(cookie.name)
+        .map_err(|(kind, msg)| from_codec(kind, msg, cookie.span(&bytes)))?;
+    let text = codec
+        .decode(bytes, is_module)
+        .map_err(|(msg, span)| from_codec(FindingKind::UndecodableBytes, msg, span))?;
     check_length(text.as_bytes())?;
     Ok(text)
 }
@@ -159,28 +165,19 @@ fn replacement_at(offset: usize) -> Span {
     Span::new(offset, offset + char::REPLACEMENT_CHARACTER.len_utf8())
 }
 
-fn unplaced(msg: String, span: Span) -> Finding {
-    Finding {
-        class: Class::SyntaxError,
-        msg,
-        lineno: None,
-        offset: None,
-        end_lineno: None,
-        end_offset: None,
-        span,
-        text: None,
-    }
+fn unplaced(kind: FindingKind, message: String, span: Span) -> Finding {
+    Finding::unplaced(Draft { kind, stage: Stage::Decoding, message, place: span }, span)
 }
 
 #[cold]
 fn too_long() -> SyntaxError {
     let msg = format!("source code is longer than the limit of {} bytes", Span::MAX_SOURCE_LEN);
-    unplaced(msg, Span::new(0, 0)).into()
+    unplaced(FindingKind::SourceTooLong, msg, Span::new(0, 0)).into()
 }
 
 #[cold]
-fn from_codec(msg: String, span: Span) -> SyntaxError {
-    Finding { lineno: Some(0), offset: Some(-1), ..unplaced(msg, span) }.into()
+fn from_codec(kind: FindingKind, msg: String, span: Span) -> SyntaxError {
+    Finding { lineno: Some(0), offset: Some(-1), ..unplaced(kind, msg, span) }.into()
 }
 
 #[cold]
@@ -196,7 +193,8 @@ fn not_utf8(bytes: &[u8]) -> SyntaxError {
          see https://peps.python.org/pep-0263/ for details",
         bytes[at]
     );
-    on_line(unplaced(msg, replacement_at(at)), lineno, line, (offset, offset))
+    let error = unplaced(FindingKind::UndecodableBytes, msg, replacement_at(at));
+    on_line(error, lineno, line, (offset, offset))
 }
 
 #[cold]
@@ -206,7 +204,8 @@ fn conflict_with_bom(bytes: &[u8], cookie: &Cookie) -> SyntaxError {
     // CPython's end is one byte short on the first line.
     let counted = &cookie.line[..cookie.line.len() - usize::from(cookie.lineno == 1)];
     let end = counted.iter().filter(|byte| !matches!(byte, 0x80..=0xbf)).count() + 1;
-    on_line(unplaced(msg, cookie.span(bytes)), cookie.lineno, &line, (0, end))
+    let error = unplaced(FindingKind::ConflictingEncoding, msg, cookie.span(bytes));
+    on_line(error, cookie.lineno, &line, (0, end))
 }
 
 fn on_line(error: Finding, lineno: usize, line: &str, offsets: (usize, usize)) -> SyntaxError {

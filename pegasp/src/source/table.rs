@@ -39,7 +39,7 @@ impl Table {
         }
     }
 
-    /// Decodes up to the first fault, and gives the bytes from there on.
+    /// Decodes up to the first bad byte, and gives the bytes from there on.
     pub fn decode_valid_start<'s>(&self, mut bytes: &'s [u8], text: &mut String) -> &'s [u8] {
         while let Some(length) = self.decode_sequence(bytes, text) {
             bytes = &bytes[length..];

@@ -105,4 +105,5 @@ fn a_source_past_the_limit_is_refused_unread() {
     // Zeroed memory costs nothing until it is touched.
     let error = Source::from(vec![0; Span::MAX_SOURCE_LEN + 1]).decode().unwrap_err();
     assert_eq!(error.msg, "source code is longer than the limit of 2147483647 bytes");
+    assert_eq!(error.kind, crate::FindingKind::SourceTooLong);
 }

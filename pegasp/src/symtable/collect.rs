@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Block, Key, ScopeId, Store, SymbolId, TOP};
 use super::{Flags, ScopeKind};
-use crate::analysis::{Fault, FirstFault};
+use crate::analysis::{Draft, FirstError};
 use crate::ast::{self, ExprContext, Mod, Node, NodeId, Visitor, descend};
 use crate::future::Future;
-use crate::{Span, Version};
+use crate::{FindingKind, Span, Stage, Version};
 
 /// For each node, the scope that it stands in and the symbol that it names. A node that stands in
 /// several scopes has `None`.
@@ -62,7 +62,7 @@ pub(super) struct Collector<'a> {
     pub met_declaration: bool,
     pub places: Places,
     detail: Detail,
-    fault: FirstFault,
+    error: FirstError,
 }
 
 impl<'a> Collector<'a> {
@@ -91,19 +91,19 @@ impl<'a> Collector<'a> {
             met_declaration: false,
             places: Places::default(),
             detail,
-            fault: FirstFault::default(),
+            error: FirstError::of(Stage::SymbolTable),
         };
         collector.place(root, None);
         collector.visit_mod(root);
         collector
     }
 
-    pub fn finish(self) -> Result<Store<'a>, Fault> {
-        self.fault.into_result().map(|()| self.store)
+    pub fn finish(self) -> Result<Store<'a>, Draft> {
+        self.error.into_result().map(|()| self.store)
     }
 
-    pub fn fail(&mut self, span: Span, message: impl Display) {
-        self.fault.offer(span, message);
+    pub fn fail(&mut self, kind: FindingKind, span: Span, message: impl Display) {
+        self.error.offer(kind, span, message);
     }
 
     pub fn block(&mut self) -> &mut Block<'a> {
@@ -201,9 +201,11 @@ impl<'a> Collector<'a> {
     pub fn forbid_debug(&mut self, name: &str, context: ExprContext, span: Span) {
         match context {
             ExprContext::Store if name == "__debug__" => {
-                self.fail(span, "cannot assign to __debug__");
+                self.fail(FindingKind::ReservedName, span, "cannot assign to __debug__");
             }
-            ExprContext::Del if name == "__debug__" => self.fail(span, "cannot delete __debug__"),
+            ExprContext::Del if name == "__debug__" => {
+                self.fail(FindingKind::ReservedName, span, "cannot delete __debug__")
+            }
             _ => {}
         }
     }
@@ -237,15 +239,23 @@ impl<'a> Collector<'a> {
         let symbol = self.store.find_or_add(self.scope, self.key(name));
         let before = self.store[symbol].flags;
         if (before & flags).contains(Flags::PARAMETER) {
-            self.fail(span, format_args!("duplicate parameter '{name}' in function definition"));
+            self.fail(
+                FindingKind::DuplicateParameter,
+                span,
+                format_args!("duplicate parameter '{name}' in function definition"),
+            );
         }
         if (before & flags).contains(Flags::TYPE_PARAMETER) {
-            self.fail(span, format_args!("duplicate type parameter '{name}'"));
+            self.fail(
+                FindingKind::DuplicateParameter,
+                span,
+                format_args!("duplicate type parameter '{name}'"),
+            );
         }
         if self.context.in_comprehension_target {
             if (before | flags).intersects(Flags::GLOBAL | Flags::NONLOCAL) {
                 let what = "comprehension inner loop cannot rebind assignment expression target";
-                self.fail(span, format_args!("{what} '{name}'"));
+                self.fail(FindingKind::MisplacedWalrus, span, format_args!("{what} '{name}'"));
             }
             flags |= Flags::COMPREHENSION_TARGET;
         }
@@ -270,14 +280,30 @@ impl<'a> Collector<'a> {
         for &name in names {
             let before = self.store.flags(self.scope, &self.key(name));
             if before.contains(Flags::PARAMETER) {
-                self.fail(span, format_args!("name '{name}' is parameter and {word}"));
+                self.fail(
+                    FindingKind::InvalidDeclaration,
+                    span,
+                    format_args!("name '{name}' is parameter and {word}"),
+                );
             } else if before.contains(Flags::USED) {
-                self.fail(span, format_args!("name '{name}' is used prior to {word} declaration"));
+                self.fail(
+                    FindingKind::InvalidDeclaration,
+                    span,
+                    format_args!("name '{name}' is used prior to {word} declaration"),
+                );
             } else if before.contains(Flags::ANNOTATED) {
-                self.fail(span, format_args!("annotated name '{name}' can't be {word}"));
+                self.fail(
+                    FindingKind::InvalidDeclaration,
+                    span,
+                    format_args!("annotated name '{name}' can't be {word}"),
+                );
             } else if before.contains(Flags::ASSIGNED) {
                 let what = "is assigned to before";
-                self.fail(span, format_args!("name '{name}' {what} {word} declaration"));
+                self.fail(
+                    FindingKind::InvalidDeclaration,
+                    span,
+                    format_args!("name '{name}' {what} {word} declaration"),
+                );
             }
             self.redirect(name, flag, span);
         }
@@ -296,7 +322,11 @@ impl<'a> Collector<'a> {
             target.set(Flags::ASSIGNED, self.version >= Version::V3_12);
             if self.store.flags(scope, &key).contains(target) {
                 let what = "assignment expression cannot rebind comprehension iteration variable";
-                return self.fail(span, format_args!("{what} '{name}'"));
+                return self.fail(
+                    FindingKind::MisplacedWalrus,
+                    span,
+                    format_args!("{what} '{name}'"),
+                );
             }
             scope = parent;
         }
@@ -315,6 +345,10 @@ impl<'a> Collector<'a> {
             ScopeKind::TypeVariable => "in a TypeVar bound",
         };
         let what = "assignment expression within a comprehension";
-        self.fail(span, format_args!("{what} cannot be used {place}"));
+        self.fail(
+            FindingKind::MisplacedWalrus,
+            span,
+            format_args!("{what} cannot be used {place}"),
+        );
     }
 }

@@ -36,7 +36,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::collect::{Collector, Detail, Places};
 pub use self::kinds::{Binding, Flags, ScopeKind};
 use self::store::{Block, Entry, Key, ScopeId, Store, SymbolId, TOP};
-use crate::analysis::Fault;
+use crate::analysis::Draft;
 use crate::ast::{Mod, Node, NodeId};
 use crate::{Span, SyntaxError, Tree, ValidTree, Version};
 
@@ -65,12 +65,12 @@ impl<'a> ValidTree<'a> {
                 opened: OnceLock::new(),
             })
         };
-        build().map_err(|fault: Fault| fault.raise(self, self.warnings()))
+        build().map_err(|error: Draft| self.error(error, self.warnings()))
     }
 }
 
 /// Finds the error of [`symtable`] without the cost of the table, or else the nodes that yield.
-pub(crate) fn check(root: Mod<'_>, version: Version) -> Result<FxHashSet<NodeId>, Fault> {
+pub(crate) fn check(root: Mod<'_>, version: Version) -> Result<FxHashSet<NodeId>, Draft> {
     let quick = Collector::run(root, Detail::Parameters, Some(version), 0);
     let store = if quick.met_declaration {
         let mut store = Collector::run(root, Detail::Symbols, Some(version), 0).finish()?;

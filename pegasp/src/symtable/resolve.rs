@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Key, ScopeId, Store, SymbolId, TOP};
 use super::{Binding, Flags, ScopeKind};
-use crate::Version;
-use crate::analysis::Fault;
+use crate::analysis::{Draft, draft};
 use crate::ast::descend;
+use crate::{FindingKind, Stage, Version};
 
 /// The cells that a class gives to the scopes inside it, each with the first version to have it.
 const CLASS_CELLS: [(&str, Version); 3] = [
@@ -18,13 +18,13 @@ const CLASS_CELLS: [(&str, Version); 3] = [
     ("__conditional_annotations__", Version::V3_14),
 ];
 
-pub(super) fn resolve(store: &mut Store<'_>) -> Result<(), Fault> {
+pub(super) fn resolve(store: &mut Store<'_>) -> Result<(), Draft> {
     Resolver::new(store, Version::LATEST, true).scope(TOP, None)
 }
 
 /// Only finds the errors. They all show on the way down, and the way up can be quadratic, as a
 /// free variable has a symbol in every scope that it passes through.
-pub(super) fn check(store: &mut Store<'_>, version: Version) -> Result<(), Fault> {
+pub(super) fn check(store: &mut Store<'_>, version: Version) -> Result<(), Draft> {
     Resolver::new(store, version, false).scope(TOP, None)
 }
 
@@ -50,7 +50,7 @@ impl<'s, 'a> Resolver<'s, 'a> {
     }
 
     /// `class` is the class whose variables the scope can read.
-    fn scope(&mut self, scope: ScopeId, class: Option<ScopeId>) -> Result<(), Fault> {
+    fn scope(&mut self, scope: ScopeId, class: Option<ScopeId>) -> Result<(), Draft> {
         let mut next = self.store[scope].first_symbol;
         while let Some(symbol) = next {
             let binding = self.binding(symbol, class)?;
@@ -68,7 +68,7 @@ impl<'s, 'a> Resolver<'s, 'a> {
         Ok(())
     }
 
-    fn binding(&self, symbol: SymbolId, class: Option<ScopeId>) -> Result<Binding, Fault> {
+    fn binding(&self, symbol: SymbolId, class: Option<ScopeId>) -> Result<Binding, Draft> {
         let entry = &self.store[symbol];
         if entry.flags.contains(Flags::NONLOCAL) {
             return self.check_nonlocal(symbol).map(|()| Binding::Free);
@@ -91,7 +91,7 @@ impl<'s, 'a> Resolver<'s, 'a> {
         })
     }
 
-    fn check_nonlocal(&self, symbol: SymbolId) -> Result<(), Fault> {
+    fn check_nonlocal(&self, symbol: SymbolId) -> Result<(), Draft> {
         let entry = &self.store[symbol];
         let (name, outer) = (&entry.key.text, self.outer(&entry.key));
         let message = if entry.flags.contains(Flags::GLOBAL) {
@@ -106,7 +106,8 @@ impl<'s, 'a> Resolver<'s, 'a> {
             return Ok(());
         };
         let declaration = self.store.declarations.iter().find(|(id, _)| *id == symbol);
-        Err(Fault::new(declaration.map_or(self.store[entry.scope].span, |it| it.1), message))
+        let span = declaration.map_or(self.store[entry.scope].span, |it| it.1);
+        Err(draft(FindingKind::InvalidDeclaration, Stage::SymbolTable, span, message))
     }
 
     fn outer(&self, key: &Key<'a>) -> Outer {
@@ -118,7 +119,7 @@ impl<'s, 'a> Resolver<'s, 'a> {
         self.shadowed.push((key, before));
     }
 
-    fn children(&mut self, scope: ScopeId, class: Option<ScopeId>) -> Result<(), Fault> {
+    fn children(&mut self, scope: ScopeId, class: Option<ScopeId>) -> Result<(), Draft> {
         let shadowed = self.shadowed.len();
         self.show_to_children(scope);
         let class = if self.store[scope].kind == ScopeKind::Class { Some(scope) } else { class };

@@ -8,7 +8,7 @@ use super::store::ScopeId;
 use super::{Flags, ScopeKind};
 use crate::analysis::shape::{Comprehension, Function, VisitAll};
 use crate::ast::{self, Expr, Node, Spanned, TypeParam, Visitor, descend};
-use crate::{Span, Version};
+use crate::{FindingKind, Span, Version};
 
 fn restricted(scope: &'static str) -> Context {
     Context { restricted: Some(scope), ..Context::default() }
@@ -159,7 +159,11 @@ impl<'a> Collector<'a> {
         }
         self.bind(node, name, Flags::TYPE_PARAMETER | Flags::ASSIGNED, span);
         if name == "__classdict__" {
-            self.fail(span, "reserved name '__classdict__' cannot be used for type parameter");
+            self.fail(
+                FindingKind::ReservedName,
+                span,
+                "reserved name '__classdict__' cannot be used for type parameter",
+            );
         }
         for &(part, what) in parts {
             let Some(part) = part else { continue };
@@ -196,7 +200,11 @@ impl<'a> Collector<'a> {
             if let (Some(inner), false) =
                 (this.context.awaited_comprehension, this.block().coroutine)
             {
-                this.fail(inner, "asynchronous comprehension inside a synchronous one");
+                this.fail(
+                    FindingKind::MisplacedAwait,
+                    inner,
+                    "asynchronous comprehension inside a synchronous one",
+                );
             }
         });
         self.store[scope].generator = is_lazy;
@@ -213,7 +221,11 @@ impl<'a> Collector<'a> {
 
     fn await_comprehension(&mut self, span: Span) {
         if !self.may_await(self.scope) {
-            self.fail(span, "asynchronous comprehension outside of an asynchronous function");
+            self.fail(
+                FindingKind::MisplacedAwait,
+                span,
+                "asynchronous comprehension outside of an asynchronous function",
+            );
         }
         if self.version < Version::V3_11 && self.block().comprehension {
             self.context.awaited_comprehension.get_or_insert(span);
@@ -226,7 +238,11 @@ impl<'a> Collector<'a> {
         let block = &self.store[self.scope];
         if self.version < Version::V3_13 && block.sees_class && block.kind != ScopeKind::Annotation
         {
-            self.fail(span, format_args!("{what} in a generic or a type alias of a class"));
+            self.fail(
+                FindingKind::UnsupportedSyntax,
+                span,
+                format_args!("{what} in a generic or a type alias of a class"),
+            );
         }
     }
 

@@ -7,7 +7,7 @@ use super::{Flags, ScopeKind};
 use crate::analysis::shape::VisitAll;
 use crate::ast::{self, Expr, ExprContext, Node, Spanned, Visitor, descend};
 use crate::future::FEATURES;
-use crate::{Span, Version};
+use crate::{FindingKind, Span, Version};
 
 /// Visits nodes as usual, and notes the scope that each stands in.
 macro_rules! placed {
@@ -72,7 +72,11 @@ impl<'a> Visitor<'a> for Collector<'a> {
                         let word =
                             if flags.contains(Flags::GLOBAL) { "global" } else { "nonlocal" };
                         let id = name.id;
-                        self.fail(node.span, format_args!("annotated name '{id}' can't be {word}"));
+                        self.fail(
+                            FindingKind::InvalidDeclaration,
+                            node.span,
+                            format_args!("annotated name '{id}' can't be {word}"),
+                        );
                     }
                 }
                 self.bind(name, name.id, Flags::ANNOTATED | Flags::ASSIGNED, name.span);
@@ -122,7 +126,11 @@ impl<'a> Visitor<'a> for Collector<'a> {
         if node.is_lazy.is_some_and(|flag| flag != 0) {
             self.lazy("from ... import", node.span);
             if node.names.iter().any(|alias| alias.name == "*") {
-                self.fail(node.span, "lazy from ... import * is not allowed");
+                self.fail(
+                    FindingKind::MisplacedImport,
+                    node.span,
+                    "lazy from ... import * is not allowed",
+                );
             }
         }
         node.walk(self);
@@ -131,10 +139,18 @@ impl<'a> Visitor<'a> for Collector<'a> {
         }
         self.future_imports += 1;
         if self.future_imports > self.future.imports.len() {
-            self.fail(node.span, "from __future__ imports must occur at the beginning of the file");
+            self.fail(
+                FindingKind::MisplacedImport,
+                node.span,
+                "from __future__ imports must occur at the beginning of the file",
+            );
         } else if !node.names.iter().all(|alias| FEATURES.contains(&alias.name)) {
             // The parser has checked the imports that have no dots.
-            self.fail(node.span, "relative import from a module named __future__");
+            self.fail(
+                FindingKind::MisplacedImport,
+                node.span,
+                "relative import from a module named __future__",
+            );
         }
     }
 
@@ -146,7 +162,11 @@ impl<'a> Visitor<'a> for Collector<'a> {
         }
         self.place(node, None);
         if self.scope != TOP {
-            self.fail(node.span, "import * only allowed at module level");
+            self.fail(
+                FindingKind::MisplacedImport,
+                node.span,
+                "import * only allowed at module level",
+            );
         }
     }
 
@@ -191,10 +211,14 @@ impl<'a> Visitor<'a> for Collector<'a> {
     }
 
     fn visit_named_expr(&mut self, node: &'a ast::NamedExpr<'a>) {
-        self.unrestricted("named expression", node.span);
+        self.unrestricted(FindingKind::MisplacedWalrus, "named expression", node.span);
         if self.context.in_comprehension_iterable {
             let place = "a comprehension iterable expression";
-            self.fail(node.span, format_args!("assignment expression cannot be used in {place}"));
+            self.fail(
+                FindingKind::MisplacedWalrus,
+                node.span,
+                format_args!("assignment expression cannot be used in {place}"),
+            );
         }
         if let (Some(_), Expr::Name(target)) = (self.context.comprehension, node.target) {
             self.bind_outside_comprehension(target.id, target.span);
@@ -231,11 +255,11 @@ impl<'a> Visitor<'a> for Collector<'a> {
     }
 
     fn visit_await(&mut self, node: &'a ast::Await<'a>) {
-        self.unrestricted("await expression", node.span);
+        self.unrestricted(FindingKind::MisplacedAwait, "await expression", node.span);
         if !self.block().kind.is_function_like() {
-            self.fail(node.span, "'await' outside function");
+            self.fail(FindingKind::MisplacedAwait, node.span, "'await' outside function");
         } else if !self.may_await(self.scope) {
-            self.fail(node.span, "'await' outside async function");
+            self.fail(FindingKind::MisplacedAwait, node.span, "'await' outside async function");
         }
         node.walk(self);
         self.block().coroutine = true;
@@ -318,7 +342,11 @@ impl<'a> Collector<'a> {
 
     fn asynchronous(&mut self, keywords: &str, span: Span, visit: impl FnOnce(&mut Self)) {
         if !self.block().coroutine {
-            self.fail(span, format_args!("'{keywords}' outside async function"));
+            self.fail(
+                FindingKind::MisplacedAwait,
+                span,
+                format_args!("'{keywords}' outside async function"),
+            );
         }
         self.with(Context { in_conditional: true, ..self.context }, visit);
     }
@@ -330,21 +358,29 @@ impl<'a> Collector<'a> {
             ScopeKind::Class => "classes",
             _ => return,
         };
-        self.fail(span, format_args!("lazy {statement} not allowed inside {place}"));
+        self.fail(
+            FindingKind::MisplacedImport,
+            span,
+            format_args!("lazy {statement} not allowed inside {place}"),
+        );
     }
 
-    fn unrestricted(&mut self, what: &str, span: Span) {
+    fn unrestricted(&mut self, kind: FindingKind, what: &str, span: Span) {
         if let Some(scope) = self.context.restricted {
-            self.fail(span, format_args!("{what} cannot be used within {scope}"));
+            self.fail(kind, span, format_args!("{what} cannot be used within {scope}"));
         }
     }
 
     fn suspend(&mut self, value: Option<Expr<'a>>, span: Span) {
-        self.unrestricted("yield expression", span);
+        self.unrestricted(FindingKind::MisplacedYield, "yield expression", span);
         descend(|| self.optional(value));
         self.block().generator = true;
         if let Some(comprehension) = self.context.comprehension {
-            self.fail(span, format_args!("'yield' inside {comprehension}"));
+            self.fail(
+                FindingKind::MisplacedYield,
+                span,
+                format_args!("'yield' inside {comprehension}"),
+            );
         }
     }
 }

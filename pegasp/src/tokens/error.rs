@@ -1,64 +1,50 @@
-//! The tokenizer's faults, in the words and at the places that Python's `tokenize` gives them.
+//! The tokenizer's errors, in the words and at the places that Python's `tokenize` gives them.
 
-use pegasp_tokenizer::Fault;
+use pegasp_tokenizer::Stop;
 
 use super::{TokenType, Tokens};
-use crate::{Class, Finding, LineIndex, Span, SyntaxError};
+use crate::error::{Draft, Finding, FindingKind, SyntaxError};
+use crate::{LineIndex, Span};
 
 #[cold]
-pub(super) fn explain(fault: Fault, tokens: &Tokens) -> SyntaxError {
+pub(super) fn explain(mut error: Draft<Stop>, tokens: &Tokens) -> SyntaxError {
     let source = tokens.source();
     let lines = LineIndex::new(source);
     let character = |at: usize| {
         let at = at.min(source.len().saturating_sub(1));
         Span::new(source.floor_char_boundary(at), source.ceil_char_boundary(at + 1))
     };
-    let (class, msg, span) = match &fault {
-        Fault::After(at, msg) if msg.starts_with("unterminated triple-quoted string") => {
-            (Class::SyntaxError, "EOF in multi-line string", character(at - 1))
+    match error.kind {
+        FindingKind::UnterminatedTripleString => error.message = "EOF in multi-line string".into(),
+        FindingKind::UnexpectedEnd => {
+            error.message = "unexpected EOF in multi-line statement".into()
         }
-        Fault::After(at, msg) => (Class::SyntaxError, &**msg, character(at - 1)),
-        Fault::Over(span, msg) => (Class::SyntaxError, &**msg, *span),
-        Fault::UnexpectedEnd => {
-            (Class::SyntaxError, "unexpected EOF in multi-line statement", character(source.len()))
-        }
-        &Fault::Continuation(at) => {
-            let msg = "unexpected character after line continuation character";
-            (Class::SyntaxError, msg, character(at))
-        }
-        &Fault::Dedent(at) => {
-            let msg = "unindent does not match any outer indentation level";
-            (Class::IndentationError, msg, character(at))
-        }
-        &Fault::Tabs(at) => {
-            (Class::TabError, "inconsistent use of tabs and spaces in indentation", character(at))
-        }
-        &Fault::TooDeep(at) => {
-            (Class::IndentationError, "too many levels of indentation", character(at))
-        }
+        _ => {}
+    }
+    let span = match error.place {
+        Stop::After(at) => character(at - 1),
+        Stop::Over(span) => span,
+        Stop::End => character(source.len()),
+        Stop::Continuation(at) | Stop::LineEnd(at) | Stop::LineStart(at) => character(at),
     };
 
     let (line, column) = lines.line_and_column(span.start);
     let before = source[span.start as usize - column..span.start as usize].chars().count();
     // Python counts the rest from the first of the lines that it holds, to the end of the last.
     let held = |first: usize| (first..=line).map(|it| lines.line(source, it));
-    let offset = match fault {
-        Fault::After(at, _) => before + 1 + usize::from(at > source.len()),
-        Fault::Over(..) => before + 1,
-        Fault::UnexpectedEnd => {
+    let offset = match error.place {
+        Stop::After(at) => before + 1 + usize::from(at > source.len()),
+        Stop::Over(_) => before + 1,
+        Stop::End => {
             first_held_line(tokens).map_or(0, |first| held(first).map(|it| it.len() + 1).sum())
         }
         _ => held(first_held_line(tokens).unwrap_or(line)).map(|it| it.chars().count() + 1).sum(),
     };
     SyntaxError::from(Finding {
-        class,
-        msg: msg.to_owned(),
         lineno: Some(line as i32),
         offset: Some(offset as i32),
-        end_lineno: None,
-        end_offset: None,
-        span,
         text: Some(lines.line(source, line).to_owned()),
+        ..Finding::unplaced(error, span)
     })
 }
 

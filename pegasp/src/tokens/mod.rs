@@ -98,9 +98,9 @@ pub fn tokenize_partial<'s>(
     let source = source.into();
     let encoding = source.encoding().map(str::to_owned);
     let source = source.decode()?;
-    let Tokenized { tokens: buffer, fault, .. } = lex(&source);
+    let Tokenized { tokens: buffer, error, .. } = lex(&source);
     let tokens = Tokens { source, encoding, buffer };
-    let error = fault.map(|fault| error::explain(*fault, &tokens));
+    let error = error.map(|error| error::explain(*error, &tokens));
     Ok((tokens, error))
 }
 

@@ -1,6 +1,7 @@
 //! What the goldens of the conformance suite cannot show about symbol tables and checks.
 
 mod built;
+mod kinds;
 mod names;
 mod scale;
 mod scopes;

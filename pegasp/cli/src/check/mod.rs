@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::{fmt, thread};
 
 use clap::Args;
-use pegasp::{Options, Version};
+use pegasp::{Options, Reader, Version};
 
-use crate::input::{self, Reader};
+use crate::input;
 use crate::output::{Output, is_capable_terminal};
 use crate::report::{Format, Report};
 use crate::{Status, memory};
@@ -123,7 +123,7 @@ fn check(
     arguments: &Arguments,
     output: Output,
 ) -> Result<Checked, String> {
-    let bytes = reader.read(path).map_err(|error| input::unreadable(path, &error))?;
+    let bytes = input::read(reader, path).map_err(|error| input::unreadable(path, &error))?;
     let Arguments { target_version, feature_version, output_format, .. } = *arguments;
     let options = Options { target_version, feature_version, ..Options::default() };
     let mut minimum = String::new();

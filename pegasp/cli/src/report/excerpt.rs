@@ -8,10 +8,10 @@ use pegasp::{Finding, LineIndex};
 
 use crate::output::stand_in;
 
-/// A line of more characters than this is cut down to what is near the fault.
+/// A line of more characters than this is cut down to what is near the finding.
 const LONGEST_LINE: usize = 160;
 
-/// How many characters of such a line are kept before the fault, in it, and after it.
+/// How many characters of such a line are kept before the finding, in it, and after it.
 const KEPT: usize = 32;
 
 /// Characters are counted in advance in blocks of this many bytes.

@@ -6,14 +6,15 @@ import re
 import warnings
 from typing import NamedTuple
 
-BRACE_ESCAPE = re.compile(r'"\\[{}]" is an invalid escape')
-# CPython's tokenizer quotes the source. Its parser quotes the named file, if there is one.
-FROM_TOKENIZER = re.compile(
-    r"unterminated |unmatched |closing parenthesis |too many nested |leading zeros "
-    r"|invalid (character|non-printable|digit|\w+ literal)|Non-UTF-8 |encoding problem"
-    r"|'.' and '.' prefixes|[ft]-string: (unmatched|single|expressions nested|newlines)"
-    f"|{BRACE_ESCAPE.pattern}"
-)
+# CPython's tokenizer only stops at these, and leaves it to the parser to raise them.
+LEFT_TO_PARSER = {
+    "inconsistent-tabs",
+    "stray-backslash",
+    "too-many-indents",
+    "unclosed-bracket",
+    "unexpected-end",
+    "unmatched-unindent",
+}
 
 
 class Finding(NamedTuple):
@@ -28,6 +29,10 @@ class Finding(NamedTuple):
     end_lineno: int | None
     end_offset: int | None
     text: str | None
+    kind: str
+    """What it is about, such as `"missing-comma"`. Tell findings apart by this, not by `msg`."""
+    stage: str
+    """`"decoding"`, `"tokenizer"`, `"parser"`, `"symbol-table"` or `"compiler"`."""
 
     @property
     def is_error(self) -> bool:
@@ -40,16 +45,21 @@ class Finding(NamedTuple):
 
 
 Number = int | None
-Fields = tuple[str, str, Number, Number, Number, Number, str | None, int]
+Fields = tuple[str, str, Number, Number, Number, Number, str | None, str, str, int]
 """A finding as the parser gives it: with no file's name, but with the byte at which it ends."""
 
 
 def named(fields: Fields, filename: str) -> Finding:
-    return Finding(getattr(builtins, fields[0]), fields[1], filename, *fields[2:7])
+    return Finding(getattr(builtins, fields[0]), fields[1], filename, *fields[2:-1])
+
+
+def is_lexical(finding: Finding) -> bool:
+    """Whether CPython's tokenizer itself gives it."""
+    return finding.stage in ("decoding", "tokenizer") and finding.kind not in LEFT_TO_PARSER
 
 
 def as_exception(error: Finding) -> SyntaxError:
-    category, msg, filename, lineno, offset, end_lineno, end_offset, text = error
+    category, msg, filename, lineno, offset, end_lineno, end_offset, text = error[:8]
     assert issubclass(category, SyntaxError)
     if lineno is None:
         return category(msg)
@@ -60,7 +70,8 @@ def as_exception(error: Finding) -> SyntaxError:
 
 def quoting_file(error: Finding, before_end: bytes, encoding: str) -> Finding:
     """The error with the line that the named file has, and with columns counted in that line."""
-    if not error.lineno or FROM_TOKENIZER.match(error.msg):
+    # CPython's tokenizer quotes the source. Only its parser looks for the file.
+    if not error.lineno or is_lexical(error):
         return error
     try:
         with open(error.filename, encoding=encoding, errors="replace") as file:
@@ -104,12 +115,14 @@ def promoted(warning: Finding, source: str, mode: str) -> Finding:
     """The error that a warning becomes under the filter "error"."""
     lines = re.split(r"\r\n?|\n", source)
     lineno = min(warning.lineno or 1, len(lines))
-    msg = warning.msg.replace("Such sequences will not work in the future. ", "")
-    error = warning._replace(category=SyntaxError, msg=msg, text=lines[lineno - 1])
-    if FROM_TOKENIZER.match(msg):
+    error = warning._replace(category=SyntaxError, text=lines[lineno - 1])
+    if error.kind == "invalid-escape":
+        msg = error.msg.replace("Such sequences will not work in the future. ", "")
+        error = error._replace(msg=msg)
+    if is_lexical(error):
         last = (warning.end_offset or 1) - 1
         return error._replace(offset=last, end_offset=last)
-    if "escape sequence" not in msg:
+    if error.kind != "invalid-escape":
         return error._replace(text=None)
     has_ending = mode == "exec" or lineno < len(lines)
     return error._replace(text=lines[lineno - 1] + "\n" * has_ending)

@@ -5,21 +5,21 @@ import io
 import os
 import sys
 import tokenize
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from pegasp._findings import (
-    BRACE_ESCAPE,
-    FROM_TOKENIZER,
     Fields,
     Finding,
     as_exception,
+    is_lexical,
     named,
     promoted,
     quoting_file,
     warn,
 )
-from pegasp._native import Settings, hint_start, rebuild, run
+from pegasp._native import Settings, declared_encoding, fstring_bounds, hint_start, rebuild, run
 from pegasp._settings import FeatureVersion, Path, TargetVersion, settings
 
 if TYPE_CHECKING:
@@ -29,7 +29,8 @@ Node = TypeVar("Node", bound=ast.AST)
 Report = tuple[ast.mod | None, list[Fields]]
 
 PLAIN = {mode: settings(mode) for mode in ("exec", "eval", "single", "func_type")}
-OTHER_CODEC = ("unknown encoding: ", "unsupported encoding: ")
+OTHER_CODEC = ("unknown-encoding", "unsupported-encoding")
+MAY_BE_TYPO = ("invalid-syntax", "missing-comma")
 
 
 @overload
@@ -160,19 +161,19 @@ def as_bytes(source: "ReadableBuffer") -> bytes:
 
 
 def lacks_codec(report: Report) -> bool:
-    return bool(report[1]) and report[1][-1][1].startswith(OTHER_CODEC)
+    return bool(report[1]) and named(report[1][-1], "").kind in OTHER_CODEC
 
 
 def with_host_codec(report: Report, source: str | bytes, chosen: Settings) -> Report:
     """Try again if the source names a codec that only Python has, or that a program registered."""
     if isinstance(source, str) or not lacks_codec(report):
         return report
-    name = report[1][-1][1].partition(": ")[2].partition(";")[0]
     try:
-        text = source.decode(name)
+        text = source.decode(declared_encoding(source))
         return run(text, chosen)
     except (LookupError, ValueError) as error:
-        return None, [("SyntaxError", str(error), 0, -1, None, None, None, 0)]
+        kind = "unknown-encoding" if isinstance(error, LookupError) else "undecodable-bytes"
+        return None, [("SyntaxError", str(error), 0, -1, None, None, None, kind, "decoding", 0)]
 
 
 def conclude(
@@ -180,28 +181,34 @@ def conclude(
 ) -> ast.mod:
     """Give the warnings, then the tree or the error."""
     tree, found = report
-    failure = None
+    error = bounds = None
     for fields in found:
         finding = named(fields, filename)
         # After an error CPython only tokenizes, and an error of the tokenizer replaces the first.
-        is_lexical = FROM_TOKENIZER.match(finding.msg)
-        if (failure and not is_lexical) or (not finding.is_error and warn(finding, module)):
+        lexical = is_lexical(finding)
+        if (error and not lexical) or (not finding.is_error and warn(finding, module)):
             continue
         # But not an error from inside an f-string.
-        if BRACE_ESCAPE.match(finding.msg) and (failure or follows_error(fields, found)):
-            continue
-        failure = fields
-        if is_lexical:
+        if lexical and (error or follows_error(fields, found)):
+            if bounds is None:
+                bounds = fstring_bounds(decoded(source)[0])
+            if bisect_left(bounds, fields[-1]) % 2:
+                if error:
+                    break
+                continue
+        error = fields
+        if lexical:
             break
-    if failure:
-        raise exception(failure, source, filename, mode)
+    if error:
+        raise exception(error, source, filename, mode)
     assert tree is not None
     return tree
 
 
 def follows_error(warning: Fields, found: list[Fields]) -> bool:
-    last = found[-1]
-    return named(last, "").is_error and last[7] < warning[7]
+    """Whether the parser has failed before the warning. The tokenizer would have met that first."""
+    last = named(found[-1], "")
+    return last.is_error and last.stage == "parser" and found[-1][-1] < warning[-1]
 
 
 def exception(fields: Fields, source: str | bytes, filename: str, mode: str) -> SyntaxError:
@@ -214,7 +221,7 @@ def exception(fields: Fields, source: str | bytes, filename: str, mode: str) -> 
         if is_quoted:
             error = quoting_file(error, text.encode()[: fields[-1]], codec)
     raised = as_exception(error)
-    if sys.version_info >= (3, 14) and error.msg.startswith("invalid syntax"):
+    if sys.version_info >= (3, 14) and error.kind in MAY_BE_TYPO:
         raised._metadata = HintContext(source, error)  # type: ignore[attr-defined, unused-ignore]
     return raised
 
@@ -231,7 +238,7 @@ class HintContext:
     def __iter__(self) -> Iterator[int | str]:
         text, _ = decoded(self.source)
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-        line = hint_start(text, self.error.lineno or 0, self.error.msg != "invalid syntax")
+        line = hint_start(text, self.error.lineno or 0, self.error.kind == "missing-comma")
         return iter((line, 0, text))
 
 

@@ -2,18 +2,7 @@
 
 use pegasp_runtime::{Span, Spanned};
 
-use crate::P;
-
-/// An error that an action has raised.
-#[derive(Clone, Debug)]
-pub struct Mistake {
-    /// CPython's words.
-    pub message: String,
-    /// Where it is reported.
-    pub place: Place,
-    /// Whether it is an `IndentationError`.
-    pub is_indentation: bool,
-}
+use crate::{Draft, FindingKind, P, Stage};
 
 /// The ways in which CPython places an error. A token, a node or a span converts to its range.
 #[derive(Clone, Copy, Debug)]
@@ -40,17 +29,53 @@ impl<T: Spanned> From<T> for Place {
     }
 }
 
-/// Lets any action call `p.error(place, message)`.
-impl From<pegasp_runtime::Error> for Mistake {
-    fn from(error: pegasp_runtime::Error) -> Mistake {
-        Mistake { message: error.message, place: error.span.into(), is_indentation: false }
+impl Draft<Place> {
+    /// An error of the parser.
+    pub fn of_parser(
+        kind: FindingKind,
+        place: impl Into<Place>,
+        message: impl Into<String>,
+    ) -> Self {
+        Draft { kind, stage: Stage::Parser, message: message.into(), place: place.into() }
     }
 }
 
-/// Raises a `SyntaxError`.
+/// Lets any action call `p.error(place, message)`.
+impl From<pegasp_runtime::Error> for Draft<Place> {
+    fn from(error: pegasp_runtime::Error) -> Self {
+        Draft::of_parser(FindingKind::InvalidForm, error.span, error.message)
+    }
+}
+
+/// The words of an error, and its kind. Plain text is an [`InvalidForm`](FindingKind::InvalidForm).
+pub trait Message {
+    /// The kind and the words.
+    fn into_parts(self) -> (FindingKind, String);
+}
+
+impl Message for String {
+    fn into_parts(self) -> (FindingKind, String) {
+        (FindingKind::InvalidForm, self)
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> Message for &T {
+    fn into_parts(self) -> (FindingKind, String) {
+        self.as_ref().to_owned().into_parts()
+    }
+}
+
+impl<T: Into<String>> Message for (FindingKind, T) {
+    fn into_parts(self) -> (FindingKind, String) {
+        (self.0, self.1.into())
+    }
+}
+
+/// Raises an error. The message is text, or a pair of a kind and text.
 #[cold]
-pub fn error<T>(p: P, place: impl Into<Place>, message: impl Into<String>) -> Option<T> {
-    p.raise(Mistake { message: message.into(), place: place.into(), is_indentation: false })
+pub fn error<T>(p: P, place: impl Into<Place>, message: impl Message) -> Option<T> {
+    let (kind, message) = message.into_parts();
+    p.raise(Draft::of_parser(kind, place, message))
 }
 
 /// From the start of `first` to the end of `last`.
