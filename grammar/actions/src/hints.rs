@@ -5,7 +5,8 @@ use pegasp_nodes::{Comprehension, Expr};
 use pegasp_runtime::{LineIndex, Spanned, TokenKind};
 use pegasp_tokens::{Token, TokenKind as Kind};
 
-use crate::{CallArguments, FindingKind, Message, P, Place, between, error, from};
+use crate::errors::Message;
+use crate::{CallArguments, FindingKind, P, Place, between, error, from};
 
 pub const AFTER_VAR_KEYWORD: &str = "parameters cannot follow var-keyword parameter";
 pub const BARE_CLASSES: &str = "multiple exception types must be parenthesized when using 'as'";

@@ -20,7 +20,7 @@ mod versions;
 
 pub use calls::{Argument, CallArguments, call_arguments, named_arguments};
 pub use context::{Context, Warning, misspelt_not_equal, not_equal, warn, warn_anew};
-pub use errors::{Message, Place, across, between, error, from, next};
+pub use errors::{Place, across, between, error, from, next};
 pub use finding::{Draft, FindingKind, Stage};
 pub use hints::{
     AFTER_VAR_KEYWORD, BARE_CLASSES, BARE_NOT, BARE_TARGET, DEFAULT_ORDER, MEANT_COMPARISON,
