@@ -25,7 +25,7 @@ mod syntax;
 
 use pegasp_sources::Sources;
 
-pub use emit::{emit, emit_source};
+pub use emit::{emit, emit_source, rust_type};
 /// What [`read`] fails with.
 pub use pegasp_sources::Diagnostics as Mistakes;
 pub use pegasp_sources::{Diagnostics, Loader, SourceFile, load_from_disk};

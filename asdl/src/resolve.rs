@@ -12,7 +12,7 @@ use crate::names::{GENERATED, POSITIONS, camel_case, snake_case};
 use crate::syntax::{Change, ConstructorDef, Definition, Document, FieldDef};
 use crate::{Config, Constructor, Field, FieldType, Form, Schema, Type};
 
-const BUILT_IN: [(&str, FieldType); 6] = [
+pub(crate) const BUILT_IN: [(&str, FieldType); 6] = [
     ("identifier", FieldType::Identifier),
     ("string", FieldType::String),
     ("int", FieldType::Int),

@@ -7,25 +7,17 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use walkdir::WalkDir;
 
-/// Each crate, and the modules in it that are known to be in a circle.
-const CRATES: [(&str, &[&str]); 5] = [
-    ("asdl", &[]),
-    ("pegasp", &[]),
-    ("pegen", &[]),
-    ("pegen/runtime", &["arena", "tree"]),
-    ("pegen/sources", &[]),
-];
+const CRATES: [&str; 5] = ["asdl", "pegasp", "pegen", "pegen/runtime", "pegen/sources"];
 
 /// For each module, those that it imports.
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
 #[test]
 fn no_module_is_in_a_circle() {
-    for (folder, known) in CRATES {
+    for folder in CRATES {
         let imports = imports(&files(folder));
         assert!(!imports.is_empty(), "no import was found in {folder}");
-        let found: Vec<_> =
-            in_circles(&imports).into_iter().filter(|it| !known.contains(it)).collect();
+        let found = in_circles(&imports);
         assert!(found.is_empty(), "{found:?} are in a circle in {folder}: {imports:?}");
     }
 }

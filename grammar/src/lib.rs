@@ -7,5 +7,7 @@ pub const GRAMMAR: &str = include_str!("../python.gram");
 pub const SCHEMA: &str = include_str!("../python.asdl");
 
 mod dialect;
+mod schema;
 
 pub use dialect::dialect;
+pub use schema::schema;

@@ -1,9 +1,10 @@
-//! A PEG parser generator for Rust.
+#![doc = include_str!("../README.md")]
 //!
-//! A build script calls [`build()`], or [`Build`] for more settings, to turn a grammar and its schema
-//! into a lexer, a parser and typed nodes. The generated code needs the crate `pegasp-runtime`.
+//! ## This library
 //!
-//! The steps can also be taken one by one: [`check()`] reads a grammar and finds its mistakes, and
+//! A build script calls [`build()`], or [`Build`] for more settings.
+//!
+//! The steps can also be taken one by one: [`check()`] reads a grammar and finds its errors, and
 //! [`generate`] or [`Module`] gives its Rust. The default feature `tools` adds the `pegen` command,
 //! and the interpreter and the diagrams behind it.
 
@@ -12,7 +13,8 @@ mod build;
 mod check;
 #[cfg(feature = "tools")]
 pub mod document;
-mod entry;
+#[cfg(feature = "tools")]
+pub mod golden;
 #[cfg(feature = "tools")]
 pub mod interpret;
 mod model;
@@ -20,8 +22,9 @@ mod read;
 pub mod syntax;
 
 pub use asdl;
-pub use backend::{Generated, Options, Pass, generate, generate_tokens};
-pub use build::{Build, Module, build};
+pub use backend::{Actions, Generated, Options, Pass};
+pub use build::{Build, Module, build, generate, generate_tokens};
 pub use check::{Checked, check};
+pub use model::types::to_rust as rust_type;
 pub use pegasp_sources::{Diagnostic, Diagnostics, Imports, Severity};
 pub use read::read;

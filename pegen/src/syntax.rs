@@ -3,10 +3,20 @@
 use std::collections::HashMap;
 use std::fmt;
 
+pub use pegasp_runtime::internal::patterns::Stands;
 pub use pegasp_sources::{Place, SourceFile, Text};
 
 /// The tokens that every grammar has without declaring them.
 pub const BUILT_IN_TOKENS: [&str; 3] = ["ENDMARKER", "ERRORTOKEN", "SOFT_KEYWORD"];
+
+/// The classes of tokens, and the tests of the text between two. A grammar may declare tokens of
+/// these names, which then are ordinary ones.
+pub const BUILT_IN_CLASSES: [&str; 5] = ["ANY", "KEYWORD", "SAME_LINE", "LINE_BREAK", "TOUCHING"];
+
+/// Whether a rule of this name runs only in the second pass, to explain an error.
+pub fn is_invalid_name(name: &str) -> bool {
+    name.starts_with("invalid_")
+}
 
 /// Whether a name is a token's: it has upper case and no lower case.
 pub fn is_token_name(name: &str) -> bool {
@@ -49,6 +59,68 @@ pub struct TokenDef {
     pub skip: bool,
     /// `(layout)`: it never ends a node's span.
     pub layout: bool,
+    /// `(comment)`: it is skipped, and its span is kept.
+    pub comment: bool,
+    /// `(fragment)`: it is only a part of other patterns.
+    pub fragment: bool,
+    /// `(contextual)`: it is lexed only where the parser asks for it.
+    pub contextual: bool,
+    /// `(words)`: the keywords are among the texts of this external token.
+    pub words: bool,
+    /// `(in mode mode)`. None means the main mode.
+    pub modes: Vec<Text>,
+    /// `(push mode)`
+    pub push: Option<Text>,
+    /// `(pop)`
+    pub pop: bool,
+    /// `(label "a name")`: what messages call it.
+    pub label: Option<Text>,
+    /// Where it ends.
+    pub end: TokenEnd,
+}
+
+/// Where a token ends.
+#[derive(Clone, Debug)]
+pub enum TokenEnd {
+    /// With its pattern.
+    Match,
+    /// `until ']$1]'`
+    Until(Text, Stands),
+    /// `then hook`: where that function says.
+    Hook(Text),
+    /// `(error "message")`: nowhere, as its match is that error.
+    Error(Text),
+}
+
+impl TokenDef {
+    /// An external token with no flags.
+    pub fn new(name: Text) -> TokenDef {
+        TokenDef {
+            name,
+            pattern: Pattern::External,
+            skip: false,
+            layout: false,
+            comment: false,
+            fragment: false,
+            contextual: false,
+            words: false,
+            modes: Vec::new(),
+            push: None,
+            pop: false,
+            label: None,
+            end: TokenEnd::Match,
+        }
+    }
+
+    /// Whether its pattern is all of it, and not an opener or an error.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.end, TokenEnd::Match)
+    }
+
+    /// Whether rules can match it.
+    pub fn reaches_parser(&self) -> bool {
+        !(self.skip || self.fragment || matches!(self.end, TokenEnd::Error(_)))
+    }
 }
 
 /// What a token matches.
@@ -62,17 +134,74 @@ pub enum Pattern {
     External,
 }
 
-/// `name[Type] (memo): alternatives`.
+/// `name<parameters>[Type] (memo): alternatives`.
 #[derive(Clone, Debug)]
 pub struct Rule {
     /// The name.
     pub name: Text,
-    /// The Rust type of its value.
+    /// The names of the items that it is called with.
+    pub parameters: Vec<Text>,
+    /// The type of its value.
     pub ty: Option<Text>,
+    /// The types that were written with alternatives that a later file adds. They must be the same.
+    pub restated_types: Vec<Text>,
     /// Whether it is marked `(memo)`.
     pub memo: bool,
+    /// `(label "an expression")`: what messages call it.
+    pub label: Option<Text>,
     /// The alternatives, in order.
     pub alts: Vec<Alt>,
+    /// What it is made from, unless it is written.
+    pub origin: Origin,
+}
+
+/// Where a rule comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The text.
+    Written,
+    /// A level of the precedence table of the rule whose name it has.
+    Level,
+    /// A rule with parameters, for one list of arguments.
+    Instance,
+    /// A start rule that does not read to the end by itself.
+    Entry,
+}
+
+/// How the operators of one level of a precedence table take their operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fixity {
+    /// `%left`: `a - b - c` is `(a - b) - c`.
+    Left,
+    /// `%right`: `a ^ b ^ c` is `a ^ (b ^ c)`.
+    Right,
+    /// `%none`: `a < b < c` is an error.
+    None,
+    /// `%prefix`
+    Prefix,
+    /// `%postfix`
+    Postfix,
+    /// `%operand`: the last level, which has no operators.
+    Operand,
+}
+
+impl Fixity {
+    /// Each, with the word after its `%`.
+    pub const ALL: [(&str, Fixity); 6] = [
+        ("left", Fixity::Left),
+        ("right", Fixity::Right),
+        ("none", Fixity::None),
+        ("prefix", Fixity::Prefix),
+        ("postfix", Fixity::Postfix),
+        ("operand", Fixity::Operand),
+    ];
+}
+
+impl fmt::Display for Fixity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = Fixity::ALL.iter().filter(|(_, fixity)| fixity == self);
+        words.map(|(word, _)| word).try_for_each(|word| write!(f, "%{word}"))
+    }
 }
 
 /// One alternative: items in sequence, and an action.
@@ -84,6 +213,16 @@ pub struct Alt {
     pub action: Option<Text>,
     /// From the first item to the last.
     pub place: Place,
+    /// The level of a precedence table that starts with it.
+    pub level: Option<Fixity>,
+}
+
+impl Alt {
+    /// These items, with no names and no action.
+    pub fn of(items: impl IntoIterator<Item = Item>, place: Place) -> Alt {
+        let items = items.into_iter().map(|item| NamedItem { name: None, ty: None, item });
+        Alt { items: items.collect(), action: None, place, level: None }
+    }
 }
 
 /// `item`, `name=item` or `name[Type]=item`.
@@ -111,6 +250,8 @@ pub struct Item {
 pub enum ItemKind {
     /// `name`
     Rule(String),
+    /// `name<a, b>`
+    Instance(String, Vec<Item>),
     /// `NAME`. `ENDMARKER` and `SOFT_KEYWORD` need no declaration.
     Token(String),
     /// `'if'` or `'+'`, with escapes decoded. A word is reserved: `NAME` does not match it.
@@ -125,12 +266,16 @@ pub enum ItemKind {
     ZeroOrMore(Box<Item>),
     /// `e+`
     OneOrMore(Box<Item>),
-    /// `separator.element+`
+    /// `separator.element+`, `separator.element*`, and the same with `..`
     Gather {
         /// What stands between the elements.
         separator: Box<Item>,
         /// What is collected.
         element: Box<Item>,
+        /// `+`, and not `*`.
+        at_least_one: bool,
+        /// `..`: a separator may follow the last element.
+        trailing: bool,
     },
     /// `&e`
     Ahead(Box<Item>),
@@ -138,8 +283,51 @@ pub enum ItemKind {
     NotAhead(Box<Item>),
     /// `&&e`
     Forced(Box<Item>),
+    /// `&{ code }` or `!{ code }`
+    Predicate {
+        /// The value that lets the alternative go on.
+        positive: bool,
+        /// The Rust between the braces.
+        code: Text,
+    },
     /// `~`
     Cut,
+}
+
+impl Item {
+    /// Whether it only tests or commits, and so has no value.
+    pub fn is_test(&self) -> bool {
+        use ItemKind::{Ahead, Cut, NotAhead, Predicate};
+        matches!(self.kind, Ahead(_) | NotAhead(_) | Predicate { .. } | Cut)
+    }
+
+    /// The rule, token or parameter that it names.
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            ItemKind::Rule(name) | ItemKind::Token(name) | ItemKind::Instance(name, _) => {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
+
+    /// The items directly within it, in the order of the text.
+    pub fn parts(&self) -> Vec<&Item> {
+        match &self.kind {
+            ItemKind::Group(alts) => {
+                alts.iter().flat_map(|alt| &alt.items).map(|it| &it.item).collect()
+            }
+            ItemKind::Instance(_, arguments) => arguments.iter().collect(),
+            ItemKind::Gather { separator, element, .. } => vec![separator, element],
+            ItemKind::Optional(inner)
+            | ItemKind::ZeroOrMore(inner)
+            | ItemKind::OneOrMore(inner)
+            | ItemKind::Ahead(inner)
+            | ItemKind::NotAhead(inner)
+            | ItemKind::Forced(inner) => vec![inner],
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// What a piece of Rust in a grammar is.
@@ -171,6 +359,10 @@ impl Grammar {
                 code.extend(types.filter(|ty| ty.text != "..").map(|ty| (ty, Role::Type)));
                 code.extend(alt.action.iter().map(|action| (action, Role::Action)));
             }
+            code.extend(rule.items().filter_map(|item| match &item.kind {
+                ItemKind::Predicate { code, .. } => Some((code, Role::Action)),
+                _ => None,
+            }));
         }
         code
     }
@@ -182,10 +374,7 @@ impl Grammar {
         while let Some(name) = pending.pop() {
             let Some(rule) = unseen.remove(name) else { continue };
             reached.push(rule);
-            pending.extend(rule.items().filter_map(|item| match &item.kind {
-                ItemKind::Rule(name) => Some(name.as_str()),
-                _ => None,
-            }));
+            pending.extend(rule.items().filter_map(Item::name));
         }
         reached
     }
@@ -200,16 +389,33 @@ impl Grammar {
     pub fn start_rules(&self) -> Vec<Text> {
         let mut names = self.meta_words("start");
         if names.is_empty() {
-            names.extend(self.rules.first().map(|rule| rule.name.clone()));
+            let first = self.rules.iter().find(|rule| rule.parameters.is_empty());
+            names.extend(first.map(|rule| rule.name.clone()));
         }
         names
     }
 }
 
 impl Rule {
+    /// A rule with no type and no alternatives.
+    pub fn new(name: Text, origin: Origin) -> Rule {
+        let (parameters, restated_types, alts) = Default::default();
+        Rule { name, parameters, ty: None, restated_types, memo: false, label: None, alts, origin }
+    }
+
+    /// Its name as it is written, without the arguments or the level.
+    pub fn base_name(&self) -> &str {
+        self.name.text.split(['<', '%']).next().unwrap_or_default()
+    }
+
+    /// Whether it turns the `invalid_` rules off for all that it calls.
+    pub fn mutes_invalid_rules(&self) -> bool {
+        self.base_name().ends_with("_without_invalid")
+    }
+
     /// Whether it runs only in the second pass, to explain an error.
     pub fn is_invalid(&self) -> bool {
-        self.name.text.starts_with("invalid_")
+        is_invalid_name(&self.name.text)
     }
 
     /// Whether it can only raise an error or fail: its type is `Never`, or it is `invalid_` and has none.
@@ -219,23 +425,11 @@ impl Rule {
 
     /// Every item at any depth, in the order of the text.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
-        fn reversed(alts: &[Alt]) -> impl Iterator<Item = &Item> {
-            alts.iter().flat_map(|alt| &alt.items).map(|named| &named.item).rev()
-        }
-        let mut pending: Vec<&Item> = reversed(&self.alts).collect();
+        let items = self.alts.iter().flat_map(|alt| &alt.items).map(|named| &named.item);
+        let mut pending: Vec<&Item> = items.rev().collect();
         std::iter::from_fn(move || {
             let item = pending.pop()?;
-            match &item.kind {
-                ItemKind::Group(alts) => pending.extend(reversed(alts)),
-                ItemKind::Gather { separator, element } => pending.extend([&**element, separator]),
-                ItemKind::Optional(inner)
-                | ItemKind::ZeroOrMore(inner)
-                | ItemKind::OneOrMore(inner)
-                | ItemKind::Ahead(inner)
-                | ItemKind::NotAhead(inner)
-                | ItemKind::Forced(inner) => pending.push(inner),
-                _ => {}
-            }
+            pending.extend(item.parts().into_iter().rev());
             Some(item)
         })
     }
@@ -287,7 +481,18 @@ impl fmt::Display for Item {
             ItemKind::SoftKeyword(text) => write!(f, "{text:?}"),
             ItemKind::ZeroOrMore(inner) => write!(f, "{inner}*"),
             ItemKind::OneOrMore(inner) => write!(f, "{inner}+"),
-            ItemKind::Gather { separator, element } => write!(f, "{separator}.{element}+"),
+            ItemKind::Gather { separator, element, at_least_one, trailing } => {
+                let dots = if *trailing { ".." } else { "." };
+                write!(f, "{separator}{dots}{element}{}", if *at_least_one { '+' } else { '*' })
+            }
+            ItemKind::Instance(name, arguments) => {
+                write!(f, "{name}<")?;
+                write_parted(f, arguments, ", ")?;
+                f.write_str(">")
+            }
+            ItemKind::Predicate { positive, code } => {
+                write!(f, "{}{{ {} }}", if *positive { '&' } else { '!' }, code.text)
+            }
             ItemKind::Ahead(inner) => write!(f, "&{inner}"),
             ItemKind::NotAhead(inner) => write!(f, "!{inner}"),
             ItemKind::Forced(inner) => write!(f, "&&{inner}"),

@@ -14,6 +14,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::names::ident;
+use crate::resolve::BUILT_IN;
 use crate::{Constructor, Field, FieldType, Form, Schema, Shape, Type};
 
 /// The Rust items for a schema, to be placed in a module of their own.
@@ -28,6 +29,17 @@ pub fn emit(schema: &Schema) -> TokenStream {
 /// What [`emit`] gives, as readable text.
 pub fn emit_source(schema: &Schema) -> String {
     prettyplease::unparse(&parse(emit(schema)))
+}
+
+/// The Rust type of a field whose type is called `name`, in a schema or with none.
+pub fn rust_type(schema: Option<&Schema>, name: &str) -> Option<String> {
+    let none = Schema { types: Vec::new(), constant: None };
+    let schema = schema.unwrap_or(&none);
+    let own = schema.types.iter().position(|ty| ty.name == name).map(FieldType::Node);
+    let ty = own.or_else(|| BUILT_IN.iter().find(|it| it.0 == name).map(|it| it.1))?;
+    (ty != FieldType::Constant || schema.constant.is_some()).then(|| {
+        schema.item_type(ty).to_string().replace(" < ", "<").replace(" >", ">").replace("& '", "&'")
+    })
 }
 
 fn parse(items: TokenStream) -> syn::File {

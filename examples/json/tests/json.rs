@@ -48,7 +48,7 @@ fn integers_of_every_length_are_exact() {
 fn errors_name_their_place_and_cause() {
     for (source, expected) in [
         ("{\n\"a\" 1}", "2:5: expected ':', found INTEGER \"1\""),
-        ("[1", "1:3: expected ',' or ']', found end of input"),
+        ("[1", "1:1: this '[' is never closed"),
         ("01", "1:2: expected end of input, found INTEGER \"1\""),
         ("[1e999]", "1:2: this number is too large for a 64-bit float"),
         ("[\"a\\\"\n]", "1:2: this string is not closed on its line"),

@@ -11,7 +11,7 @@ use bumpalo::Bump;
 pub struct Arena {
     bump: Bump,
     #[cfg(feature = "tree")]
-    pub(crate) outsized: crate::tree::outsized::Claims,
+    pub(crate) outsized: crate::point::Claims,
 }
 
 impl Arena {
@@ -41,7 +41,7 @@ impl Arena {
     pub(crate) fn adopt(&self, span: crate::Span) -> crate::Span {
         #[cfg(feature = "tree")]
         if !span.is_in_source() {
-            return crate::tree::adopt(self, span);
+            return crate::point::adopt(&self.outsized, span);
         }
         span
     }

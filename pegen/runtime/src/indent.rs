@@ -28,6 +28,7 @@ pub fn insert<K: TokenKind>(
     layout: Layout<K>,
 ) -> Result<Tokens<K>, Error> {
     let mut result = Tokens::with_capacity(tokens.kinds().len() * 5 / 4);
+    (result.comments, result.error) = (tokens.comments.clone(), tokens.error.clone());
     let mut blocks = Vec::new();
     let (mut last_end, mut nesting) = (None, 0);
     for token in tokens.iter() {

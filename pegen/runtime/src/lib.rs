@@ -4,27 +4,40 @@
 
 mod arena;
 mod builder;
+mod cycles;
+mod error;
+mod expected;
 pub mod indent;
 mod lexer;
 mod lines;
+mod memo;
 mod parser;
+#[cfg(feature = "tree")]
+mod point;
 mod span;
+mod token_set;
 pub mod trace;
 #[cfg(feature = "tree")]
 pub mod tree;
 
 pub use arena::Arena;
 pub use builder::{At, Builder};
+pub use error::Error;
+pub use expected::Expected;
 pub use lexer::{Lexer, Token, TokenKind, Tokens, lex, lex_without_fast_path};
 pub use lines::LineIndex;
-pub use parser::{Action, Cause, Error, Failure, Input, MAX_DEPTH, Never, Parsed, State};
+pub use parser::{Action, Cause, Failure, Input, MAX_DEPTH, Never, Parsed, State};
 pub use span::{Span, Spanned};
 
-/// What only generated code uses. It can change in any release.
+/// What only the generator and its code use. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use logos;
+    pub use self_cell::self_cell;
 
-    pub use crate::lexer::{FastPath, Scanner, after_run};
-    pub use crate::parser::{Attempt, Cursor, LastMatch, List, Memo, run};
+    pub use crate::cycles::{Cycles, Seeds, grow};
+    pub use crate::expected::{Stuck, outline};
+    pub use crate::lexer::{FastPath, Gap, Scanner, after_run, automaton, patterns};
+    pub use crate::memo::{COSTLY, Costly, LastMatch, Memo};
+    pub use crate::parser::{Attempt, Cursor, List, StartRule, Storage};
+    pub use crate::token_set::{MAX_KINDS, TokenSet};
 }

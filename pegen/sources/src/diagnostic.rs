@@ -135,6 +135,9 @@ impl Diagnostics {
                 found.help = Some(format!("did you mean `{meant}`?"));
             }
         }
+        // Rules that are made from one text have its errors in common.
+        let mut seen = std::collections::HashSet::new();
+        list.retain(|found| seen.insert((found.place, found.message.clone())));
         Self { files: files.to_vec(), list }
     }
 

@@ -1,7 +1,9 @@
 //! The grammar as the passes rewrite it and the emitter reads it.
 
-use super::token_set::TokenSet;
+use pegasp_runtime::internal::{Gap, TokenSet};
+
 use super::types::Type;
+use crate::model::{Pass, Start};
 use crate::syntax::{Place, Text};
 
 /// An index into a list of rules.
@@ -12,7 +14,7 @@ pub struct Program {
     pub rules: Vec<Rule>,
     pub starts: Vec<RuleId>,
     pub actions: Vec<Action>,
-    /// The types that the grammar spells out; [`Type::alias`] names them by index.
+    /// The types that the grammar spells out, in Rust; [`Type::alias`] names them by index.
     pub types: Vec<Text>,
     /// A description of each alternative that coverage counts.
     pub alternatives: Vec<String>,
@@ -24,6 +26,27 @@ pub struct Program {
 pub enum Flavour {
     Quick,
     Thorough,
+}
+
+impl Flavour {
+    /// The last pass that it makes, and so the one whose analyses hold for it.
+    pub fn pass(self) -> Pass {
+        if self == Flavour::Quick { Pass::First } else { Pass::Second }
+    }
+}
+
+/// Something that the model knows for each pass.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct ByPass<T>([T; 2]);
+
+impl<T: Copy> ByPass<T> {
+    pub fn new(of: impl Fn(Pass) -> T) -> Self {
+        ByPass(Pass::BOTH.map(of))
+    }
+
+    pub fn get(&self, pass: Pass) -> T {
+        self.0[pass as usize]
+    }
 }
 
 /// One parser, ready to emit.
@@ -44,31 +67,27 @@ pub struct Action {
 
 #[derive(Clone)]
 pub struct Rule {
+    /// As it is written.
     pub name: String,
+    /// A name that no other rule has, and that Rust takes after a prefix.
+    pub ident: String,
     pub ty: Type,
     pub body: Body,
     pub memo: Memo,
-    /// Whether it is on a cycle of left recursion that is not a plain loop.
-    pub left_recursive: bool,
+    pub start: ByPass<Start>,
+    /// The cycle of left recursion that it is on, and whether that is a plain loop. The pass that
+    /// makes loops clears the former.
+    pub left_cycle: ByPass<Option<usize>>,
+    pub is_loop: ByPass<bool>,
+    /// Whether it fails outside the second pass.
+    pub is_invalid: bool,
+    /// Whether it turns the `invalid_` rules off for all that it calls.
+    pub mutes_invalid_rules: bool,
     /// Whether it checks the depth of recursion.
     pub guarded: bool,
+    /// Whether the quick parser counts each call against its budget.
+    pub charged: bool,
     pub inline: bool,
-}
-
-impl Rule {
-    pub fn new(name: String, ty: Type, body: Body, memo: Memo) -> Rule {
-        Rule { name, ty, body, memo, left_recursive: false, guarded: false, inline: false }
-    }
-
-    /// Whether it fails outside the second pass.
-    pub fn is_diagnostic(&self) -> bool {
-        self.name.starts_with("invalid_")
-    }
-
-    /// Whether it turns the `invalid_` rules off for all that it calls.
-    pub fn mutes_diagnostics(&self) -> bool {
-        self.name.ends_with("_without_invalid")
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,11 +97,8 @@ pub enum Memo {
     Last,
     /// Every result is.
     Table,
-    /// The rule is run again on its last result for as long as that grows. The final one is
-    /// remembered if `keep`.
-    Grow {
-        keep: bool,
-    },
+    /// Those are that took much work, once the parser has done too much.
+    Costly,
 }
 
 #[derive(Clone)]
@@ -127,17 +143,25 @@ pub struct Choice {
 pub struct Alt {
     pub steps: Vec<Expr>,
     pub end: End,
+    /// How it starts, and how it would without its first step, its first two, and so on.
+    pub starts: Vec<ByPass<Start>>,
     /// On any other next token the alternative fails at once, with no effect.
     pub guard: TokenSet,
-    /// The same for the token after the next, given that the next passes `guard`.
-    pub second: TokenSet,
-    /// The tokens that an error lists as expected where `guard` fails.
-    pub expected: TokenSet,
 }
 
 impl Alt {
-    pub fn new(steps: Vec<Expr>, end: End) -> Alt {
-        Alt { steps, end, guard: TokenSet::ALL, second: TokenSet::ALL, expected: TokenSet::NONE }
+    pub fn new(steps: Vec<Expr>, end: End, starts: Vec<ByPass<Start>>) -> Alt {
+        Alt { steps, end, starts, guard: TokenSet::ALL }
+    }
+
+    pub fn start(&self, pass: Pass) -> Start {
+        self.starts[0].get(pass)
+    }
+
+    /// Drops its first steps, which something else has matched.
+    pub fn advance(&mut self, count: usize) {
+        self.steps.drain(..count);
+        self.starts.drain(..count);
     }
 }
 
@@ -163,6 +187,8 @@ pub enum Value {
 #[derive(Clone, PartialEq)]
 pub struct Call {
     pub action: usize,
+    /// The model's number for its alternative or predicate.
+    pub id: u32,
     pub arguments: Vec<usize>,
     /// Whether the last token consumed may be a layout token, or there may be none.
     pub may_end_in_layout: bool,
@@ -172,13 +198,21 @@ pub struct Call {
 pub enum Expr {
     /// Any one token of the set.
     Token(TokenSet),
+    /// A token of this kind, which is lexed now if it can be.
+    Contextual(usize),
     Rule(RuleId),
     Group(Choice),
-    Optional(Choice),
+    /// With `or_empty` its value is a list, and no option.
+    Optional {
+        choice: Choice,
+        or_empty: bool,
+    },
     Repeat {
+        id: RepeatId,
         element: Choice,
         separator: Option<Choice>,
         at_least_one: bool,
+        trailing: bool,
         lent: bool,
     },
     Look {
@@ -189,36 +223,55 @@ pub enum Expr {
         choice: Choice,
         text: String,
     },
+    Between(Gap),
+    Predicate {
+        positive: bool,
+        call: Call,
+    },
     Cut,
+}
+
+/// The model's number for a repetition. Two that differ only in that match alike.
+#[derive(Clone, Copy)]
+pub struct RepeatId(pub u32);
+
+impl PartialEq for RepeatId {
+    fn eq(&self, _: &RepeatId) -> bool {
+        true
+    }
 }
 
 impl Expr {
     pub fn choices(&self) -> impl Iterator<Item = &Choice> {
         let (first, second) = match self {
-            Expr::Token(_) | Expr::Rule(_) | Expr::Cut => (None, None),
             Expr::Repeat { element, separator, .. } => (Some(element), separator.as_ref()),
             Expr::Group(choice)
-            | Expr::Optional(choice)
+            | Expr::Optional { choice, .. }
             | Expr::Look { choice, .. }
             | Expr::Forced { choice, .. } => (Some(choice), None),
+            _ => (None, None),
         };
         first.into_iter().chain(second)
     }
 
     fn choices_mut(&mut self) -> impl Iterator<Item = &mut Choice> {
         let (first, second) = match self {
-            Expr::Token(_) | Expr::Rule(_) | Expr::Cut => (None, None),
             Expr::Repeat { element, separator, .. } => (Some(element), separator.as_mut()),
             Expr::Group(choice)
-            | Expr::Optional(choice)
+            | Expr::Optional { choice, .. }
             | Expr::Look { choice, .. }
             | Expr::Forced { choice, .. } => (Some(choice), None),
+            _ => (None, None),
         };
         first.into_iter().chain(second)
     }
 }
 
 impl Choice {
+    pub fn start(&self, pass: Pass) -> Start {
+        self.alts.iter().map(|alt| alt.start(pass)).fold(Start::default(), Start::or)
+    }
+
     /// The steps of a choice that has no other alternative, and no effect.
     fn as_sequence(&self) -> Option<&[Expr]> {
         match self.alts.as_slice() {

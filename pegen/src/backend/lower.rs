@@ -1,14 +1,16 @@
-//! From the grammar as written to rules with typed values.
+//! From the model to rules with typed values.
 
 use std::collections::HashMap;
 
-use super::analysis;
-use super::ir::{Action, Alt, Body, Call, Choice, End, Expr, Memo, Program, Rule, RuleId, Value};
-use super::lexicon::Lexicon;
-use super::token_set::TokenSet;
+use asdl::Schema;
+
+use super::ir::{
+    Action, Alt, Body, ByPass, Call, Choice, End, Expr, Memo, Program, RepeatId, Rule, Value,
+};
 use super::types::Type;
 use crate::Diagnostic;
-use crate::syntax::{self, Grammar, Item, ItemKind, NamedItem, Place, Text};
+use crate::model::{self, Kind, Model, Step, types};
+use crate::syntax::{Origin, Place, Text};
 
 /// What the place of an expression asks of its value.
 #[derive(Clone)]
@@ -33,112 +35,102 @@ impl Want {
     }
 }
 
-struct Lowering<'g> {
-    grammar: &'g Grammar,
-    lexicon: &'g Lexicon,
-    ids: HashMap<&'g str, RuleId>,
+struct Lowering<'m> {
+    model: &'m Model,
+    schema: Option<&'m Schema>,
     rule_types: Vec<Type>,
+    layout_endings: Vec<bool>,
     /// The rule that is being lowered.
-    rule: &'g str,
+    rule: usize,
+    /// What the copies of one type, or of one alternative, share.
+    aliases: HashMap<(Place, String), usize>,
+    counters: HashMap<Place, usize>,
     program: Program,
     errors: Vec<Diagnostic>,
 }
 
-pub fn lower(grammar: &Grammar, lexicon: &Lexicon) -> Result<Program, Vec<Diagnostic>> {
+pub fn lower(model: &Model, schema: Option<&Schema>) -> Result<Program, Vec<Diagnostic>> {
+    let mut starts: Vec<_> =
+        model.entries.iter().flat_map(|it| [Some(it.rule), it.whole]).flatten().collect();
+    starts.dedup();
+    let (rules, actions, types, alternatives) = Default::default();
     let mut lowering = Lowering {
-        grammar,
-        lexicon,
-        ids: grammar.rules.iter().enumerate().map(|(id, rule)| (&*rule.name.text, id)).collect(),
+        model,
+        schema,
         rule_types: Vec::new(),
-        rule: "",
-        program: Program {
-            rules: Vec::new(),
-            starts: Vec::new(),
-            actions: Vec::new(),
-            types: Vec::new(),
-            alternatives: Vec::new(),
-            state: Type::unit(),
-        },
+        layout_endings: model.layout_endings(),
+        rule: 0,
+        aliases: HashMap::new(),
+        counters: HashMap::new(),
+        program: Program { rules, starts, actions, types, alternatives, state: Type::unit() },
         errors: Vec::new(),
     };
-    lowering.metas();
-    lowering.rules();
-    if !lowering.errors.is_empty() {
-        return Err(lowering.errors);
+    if let Some(state) = model.grammar.metas.iter().rfind(|meta| meta.name.text == "state") {
+        lowering.program.state = lowering.written_type(&state.value);
     }
-    analysis::mark_layout_endings(&mut lowering.program.rules, lexicon.layout());
-    Ok(lowering.program)
+    lowering.rules();
+    if lowering.errors.is_empty() { Ok(lowering.program) } else { Err(lowering.errors) }
 }
 
 impl Lowering<'_> {
-    fn metas(&mut self) {
-        for meta in &self.grammar.metas {
-            match &*meta.name.text {
-                "state" => self.program.state = self.written_type(&meta.value),
-                "start" => {
-                    for name in meta.value.text.split_whitespace() {
-                        let id = self.rule_id(name, meta.value.place);
-                        if !self.program.starts.contains(&id) {
-                            self.program.starts.push(id);
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-        if self.program.starts.is_empty() && !self.grammar.rules.is_empty() {
-            self.program.starts.push(0);
-        }
-    }
-
     fn rules(&mut self) {
-        let grammar = self.grammar;
+        let model = self.model;
         let mut wants = Vec::new();
-        for rule in &grammar.rules {
+        for rule in &model.grammar.rules {
             let (ty, want) = match &rule.ty {
-                Some(text) if text.text.trim() == "Never" => (Type::never(), Want::Failure),
+                _ if rule.never_matches() => (Type::never(), Want::Failure),
                 Some(text) => {
                     let ty = self.written_type(text);
                     (ty.clone(), Want::Type(ty))
                 }
-                None if rule.name.text.starts_with("invalid_") => (Type::never(), Want::Failure),
                 None => (Type::unit(), Want::Nothing),
             };
             self.rule_types.push(ty);
             wants.push(want);
         }
-        for (id, (rule, want)) in grammar.rules.iter().zip(wants).enumerate() {
-            self.rule = &rule.name.text;
-            let body = Body::Choice(self.choice(&rule.alts, &want, true).0);
-            let memo = if rule.memo { Memo::Table } else { Memo::None };
-            let ty = self.rule_types[id].clone();
-            self.program.rules.push(Rule::new(rule.name.text.clone(), ty, body, memo));
+        for (id, (rule, want)) in model.grammar.rules.iter().zip(wants).enumerate() {
+            self.rule = id;
+            let alts = if rule.parameters.is_empty() { &model.rules[id][..] } else { &[] };
+            let (name, body) =
+                (rule.base_name().to_owned(), Body::Choice(self.choice(alts, &want, true).0));
+            self.program.rules.push(Rule {
+                // No name starts with a digit.
+                ident: if rule.origin == Origin::Written {
+                    name.clone()
+                } else {
+                    format!("{id}_{name}")
+                },
+                name,
+                ty: self.rule_types[id].clone(),
+                body,
+                memo: if rule.memo { Memo::Table } else { Memo::None },
+                start: ByPass::new(|pass| model.starts(pass).rule(id)),
+                left_cycle: ByPass::new(|pass| model.left_cycle(id, pass)),
+                is_loop: ByPass::new(|pass| model.first_seed(id, pass).is_some()),
+                is_invalid: rule.is_invalid(),
+                mutes_invalid_rules: rule.mutes_invalid_rules(),
+                guarded: false,
+                charged: false,
+                inline: false,
+            });
         }
     }
 
-    fn rule_id(&mut self, name: &str, place: Place) -> RuleId {
-        self.ids.get(name).copied().unwrap_or_else(|| {
-            self.errors.push(Diagnostic::error(place, format!("there is no rule `{name}`")));
-            0
-        })
-    }
-
-    fn written_type(&mut self, text: &Text) -> Type {
-        self.program.types.push(text.clone());
-        Type::aliased(&text.text, self.program.types.len() - 1)
-    }
-
-    fn source(&self, place: Place) -> String {
-        let text = &self.grammar.files[place.file].text[place.start..place.end];
-        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    fn written_type(&mut self, written: &Text) -> Type {
+        let text = types::to_rust(&written.text, self.schema);
+        let index = *self.aliases.entry((written.place, text.clone())).or_insert_with(|| {
+            self.program.types.push(Text { text: text.clone(), place: written.place });
+            self.program.types.len() - 1
+        });
+        Type::aliased(&text, index)
     }
 
     /// Lowers alternatives. The first that gives a value sets the type for the others.
-    fn choice(&mut self, alts: &[syntax::Alt], want: &Want, is_rule: bool) -> (Choice, Type) {
+    fn choice(&mut self, alts: &[model::Alt], want: &Want, is_rule: bool) -> (Choice, Type) {
         let mut want = want.clone();
         let mut choice = Choice::default();
         for alt in alts {
-            let (lowered, ty) = self.alt(alt, &want, is_rule || alt.action.is_some());
+            let (lowered, ty) = self.alt(alt, &want, is_rule);
             choice.alts.push(lowered);
             if let (Want::Any, Some(ty)) = (&want, ty) {
                 want = Want::Type(ty);
@@ -153,103 +145,107 @@ impl Lowering<'_> {
     }
 
     /// Lowers an alternative, and gives its type unless it always fails.
-    fn alt(&mut self, alt: &syntax::Alt, want: &Want, counted: bool) -> (Alt, Option<Type>) {
-        let named: Vec<usize> = positions(alt, |item| item.name.is_some());
-        let name = |index: usize| alt.items[index].name.as_ref().map(|name| &*name.text);
+    fn alt(&mut self, alt: &model::Alt, want: &Want, is_rule: bool) -> (Alt, Option<Type>) {
+        let named = positions(alt, |step| step.name.is_some());
         let returned = alt.action.as_ref().and_then(|action| {
-            named.iter().copied().find(|&index| name(index) == Some(action.text.trim()))
+            named.iter().copied().find(|&index| name_of(alt, index) == action.text.trim())
         });
         let action = alt.action.as_ref().filter(|_| returned.is_none());
         let used = match (action, want) {
-            (Some(_), _) => named.clone(),
+            (Some(_), _) => named,
             (None, Want::Nothing | Want::Failure) => Vec::new(),
-            (None, _) => returned.map_or_else(|| self.default_value(alt), |index| vec![index]),
+            (None, _) => returned.map_or_else(|| default_value(alt), |index| vec![index]),
         };
-
-        let (mut steps, mut types) = (Vec::new(), Vec::new());
-        for (index, item) in alt.items.iter().enumerate() {
-            let want = match (used.as_slice(), action) {
-                _ if !used.contains(&index) => Want::Nothing,
-                ([_], None) => want.clone(),
-                _ => Want::Any,
-            };
-            let (step, ty) = self.named_item(item, want, action.is_some());
-            steps.push(step);
-            types.push(ty);
-        }
+        let (steps, types) = self.steps(alt, &used, action.is_none().then_some(want));
         let stuck = steps.iter().any(|step| self.never_matches(step));
-        let counter = (counted && !stuck).then(|| self.count(alt));
-        let done = |value| Alt::new(steps, End::Done { value, counter });
+        let is_counted =
+            (is_rule || alt.action.is_some()) && !self.model.is_implied(self.rule, alt);
+        let counter = (is_counted && !stuck).then(|| self.count(alt));
+        let can_match = !matches!(want, Want::Failure);
+        let start =
+            |from| ByPass::new(|pass| self.model.starts(pass).rest_of(alt, from, can_match));
+        let starts = (0..=steps.len()).map(start).collect();
+        let done = |value| Alt::new(steps, End::Done { value, counter }, starts);
         if stuck {
             return (done(Value::Fail(None)), None);
         }
 
-        let parameter = |index: usize| {
-            let name = name(index).map_or_else(|| format!("item{index}"), str::to_owned);
-            (name, types[index].clone())
-        };
-        let parameters: Vec<_> = used.iter().map(|&index| parameter(index)).collect();
-        let found = Type::tuple(parameters.iter().map(|(_, ty)| ty.clone()).collect());
-        let (code, place, result) = match (action, want) {
+        let found = Type::tuple(used.iter().map(|&index| types[index].clone()).collect());
+        let (code, result) = match (action, want) {
             (None, Want::Failure) => return (done(Value::Fail(None)), None),
             // The types are spelt differently. As an action, a mismatch is reported at this line.
             (None, Want::Type(ty)) if *ty != found => {
-                let names: Vec<_> = parameters.iter().map(|(name, _)| variable(name)).collect();
-                (format!("({})", names.join(", ")), alt.place, ty.clone())
+                let names: Vec<_> =
+                    used.iter().map(|&index| variable(&name_of(alt, index))).collect();
+                (Text { text: format!("({})", names.join(", ")), place: alt.place }, ty.clone())
             }
             (None, _) => return (done(Value::Variables(used)), Some(found)),
-            (Some(action), Want::Type(ty)) => (action.text.clone(), action.place, ty.clone()),
-            (Some(action), Want::Nothing | Want::Failure) => {
-                (action.text.clone(), action.place, Type::unit())
-            }
+            (Some(action), Want::Type(ty)) => (action.clone(), ty.clone()),
+            (Some(action), Want::Nothing | Want::Failure) => (action.clone(), Type::unit()),
             (Some(action), Want::Any) => {
                 let error = Diagnostic::error(action.place, "the type of this action is not known");
                 self.errors.push(error.help("give its group a type, as in `name[Type]=(...)`"));
-                (String::new(), action.place, Type::unit())
+                (action.clone(), Type::unit())
             }
         };
-        let call =
-            Call { action: self.program.actions.len(), arguments: used, may_end_in_layout: true };
-        self.program.actions.push(Action { code, place, parameters, result: result.clone() });
+        let call = Call { id: alt.id, ..self.call(alt, &types, used, code, result.clone()) };
         match want {
             Want::Failure => (done(Value::Fail(Some(call))), None),
             _ => (done(Value::Action(call)), Some(result)),
         }
     }
 
-    /// The items that make the value of an alternative without an action.
-    fn default_value(&self, alt: &syntax::Alt) -> Vec<usize> {
-        let gives_value = |named: &NamedItem| {
-            !matches!(named.item.kind, ItemKind::Ahead(_) | ItemKind::NotAhead(_) | ItemKind::Cut)
-        };
-        let named = positions(alt, |named| named.name.is_some());
-        let varying =
-            positions(alt, |named| gives_value(named) && !self.is_punctuation(&named.item));
-        let mut first = positions(alt, gives_value);
-        first.truncate(1);
-        [named, varying, first].into_iter().find(|items| !items.is_empty()).unwrap_or_default()
+    /// The steps of an alternative and their types. `want` is for its value, if no action makes that.
+    fn steps(
+        &mut self,
+        alt: &model::Alt,
+        used: &[usize],
+        want: Option<&Want>,
+    ) -> (Vec<Expr>, Vec<Type>) {
+        let tested = |index: usize| arguments_of_predicate(alt, index);
+        let all_tested: Vec<_> = (0..alt.steps.len()).flat_map(tested).collect();
+        let (mut steps, mut types) = (Vec::new(), Vec::new());
+        for (index, step) in alt.steps.iter().enumerate() {
+            let own_want = match (used, want) {
+                (&[only], Some(want)) if only == index => want.clone(),
+                _ if used.contains(&index) || all_tested.contains(&index) => Want::Any,
+                _ => Want::Nothing,
+            };
+            let (expr, ty) = match step.kind {
+                Kind::Predicate { positive, ref code, place } => {
+                    let code = Text { text: code.clone(), place };
+                    let call = self.call(alt, &types, tested(index), code, Type::new("bool"));
+                    (Expr::Predicate { positive, call: Call { id: step.id, ..call } }, Type::unit())
+                }
+                _ => self.bound_step(step, own_want, want.is_none()),
+            };
+            steps.push(expr);
+            types.push(ty);
+        }
+        (steps, types)
     }
 
-    /// Whether an item is made of literals, layout tokens and rules without a type.
-    fn is_punctuation(&self, item: &Item) -> bool {
-        match &item.kind {
-            ItemKind::Literal(_) | ItemKind::SoftKeyword(_) => true,
-            ItemKind::Token(name) => {
-                self.lexicon.named(name).is_some_and(|it| self.lexicon.layout().covers(it))
-            }
-            ItemKind::Rule(name) => {
-                self.ids.get(&**name).is_some_and(|&id| self.grammar.rules[id].ty.is_none())
-            }
-            ItemKind::Forced(inner)
-            | ItemKind::Optional(inner)
-            | ItemKind::ZeroOrMore(inner)
-            | ItemKind::OneOrMore(inner) => self.is_punctuation(inner),
-            ItemKind::Group(alts) => alts.iter().all(|alt| {
-                alt.action.is_none()
-                    && alt.items.iter().all(|named| self.is_punctuation(&named.item))
-            }),
-            _ => false,
-        }
+    /// Makes a function of code that follows the steps whose `types` are given.
+    fn call(
+        &mut self,
+        alt: &model::Alt,
+        types: &[Type],
+        arguments: Vec<usize>,
+        code: Text,
+        result: Type,
+    ) -> Call {
+        let parameters =
+            arguments.iter().map(|&index| (name_of(alt, index), types[index].clone())).collect();
+        self.program.actions.push(Action {
+            code: code.text,
+            place: code.place,
+            parameters,
+            result,
+        });
+        let before = &alt.steps[..types.len()];
+        let may_end_in_layout = self.model.ends_in_layout(before, &self.layout_endings)
+            || before.iter().all(|step| self.model.is_nullable(step));
+        Call { action: self.program.actions.len() - 1, id: 0, arguments, may_end_in_layout }
     }
 
     fn never_matches(&self, step: &Expr) -> bool {
@@ -264,97 +260,107 @@ impl Lowering<'_> {
     }
 
     /// Registers an alternative for coverage.
-    fn count(&mut self, alt: &syntax::Alt) -> usize {
-        let file = &self.grammar.files[alt.place.file];
-        let line = file.text[..alt.place.start].matches('\n').count() + 1;
-        let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let description = format!("{name}:{line}: {}: {}", self.rule, self.source(alt.place));
-        self.program.alternatives.push(description);
-        self.program.alternatives.len() - 1
+    fn count(&mut self, alt: &model::Alt) -> usize {
+        *self.counters.entry(alt.place).or_insert_with(|| {
+            self.program.alternatives.push(self.model.describe(self.rule, alt));
+            self.program.alternatives.len() - 1
+        })
     }
 
-    fn named_item(&mut self, named: &NamedItem, want: Want, has_action: bool) -> (Expr, Type) {
-        let Some(written) = &named.ty else { return self.item(&named.item, &want, false) };
+    fn bound_step(&mut self, step: &Step, want: Want, has_action: bool) -> (Expr, Type) {
+        let Some(written) = &step.ty else { return self.step(step, &want, false) };
         if written.text.trim() == ".." {
-            let (step, ty) = self.item(&named.item, &want, true);
-            if !has_action || !matches!(step, Expr::Repeat { .. }) {
+            let (expr, ty) = self.step(step, &want, true);
+            if !has_action || !matches!(expr, Expr::Repeat { .. }) {
                 let message = "`[..]` lends a list to an action, and this is not that";
                 let help = "use it on `e*`, `e+` or `sep.e+`, with an action that reads the list";
                 self.errors.push(Diagnostic::error(written.place, message).help(help));
             }
-            return (step, ty);
+            return (expr, ty);
         }
         let ty = self.written_type(written);
-        (self.item(&named.item, &Want::Type(ty.clone()), false).0, ty)
+        (self.step(step, &Want::Type(ty.clone()), false).0, ty)
     }
 
-    fn item(&mut self, item: &Item, want: &Want, lent: bool) -> (Expr, Type) {
-        if let Some(set) = self.token_set(item) {
+    fn step(&mut self, step: &Step, want: &Want, lent: bool) -> (Expr, Type) {
+        if let Some(set) = step.as_tokens() {
             return (Expr::Token(set), Type::token());
         }
-        let mut repeat = |element, separator: Option<&Item>, at_least_one| {
-            let (element, ty) = self.item_as_choice(element, &want.inner());
-            let separator = separator.map(|item| self.item_as_choice(item, &Want::Nothing).0);
-            (Expr::Repeat { element, separator, at_least_one, lent }, ty.list(lent))
-        };
-        match &item.kind {
-            ItemKind::ZeroOrMore(element) => repeat(element, None, false),
-            ItemKind::OneOrMore(element) => repeat(element, None, true),
-            ItemKind::Gather { separator, element } => repeat(element, Some(separator), true),
-            ItemKind::Rule(name) => {
-                let id = self.rule_id(name, item.place);
-                (Expr::Rule(id), self.rule_types[id].clone())
+        match step.kind {
+            Kind::Contextual(kind) => (Expr::Contextual(kind), Type::token()),
+            Kind::Repeat { ref element, ref separator, at_least_one, trailing } => {
+                let (element, ty) = self.step_as_choice(element, &want.inner());
+                let separator =
+                    separator.as_ref().map(|it| self.step_as_choice(it, &Want::Nothing).0);
+                let id = RepeatId(step.id);
+                (
+                    Expr::Repeat { id, element, separator, at_least_one, trailing, lent },
+                    ty.list(lent),
+                )
             }
-            ItemKind::Group(alts) => {
+            Kind::Rule(id) => (Expr::Rule(id), self.rule_types[id].clone()),
+            Kind::Group(ref alts) => {
                 let (choice, ty) = self.choice(alts, want, false);
                 (Expr::Group(choice), ty)
             }
-            ItemKind::Optional(inner) => {
-                let (choice, ty) = self.item_as_choice(inner, &want.inner());
-                (Expr::Optional(choice), ty.optional())
+            Kind::Optional(ref inner) => {
+                let or_empty = matches!(want, Want::Type(ty) if ty.is_list());
+                let (choice, ty) =
+                    self.step_as_choice(inner, &if or_empty { want.clone() } else { want.inner() });
+                (Expr::Optional { choice, or_empty }, if or_empty { ty } else { ty.optional() })
             }
-            ItemKind::Ahead(inner) | ItemKind::NotAhead(inner) => {
-                let positive = matches!(item.kind, ItemKind::Ahead(_));
-                let choice = self.item_as_choice(inner, &Want::Nothing).0;
-                (Expr::Look { positive, choice }, Type::unit())
+            Kind::Look { positive, ref inner } => (
+                Expr::Look { positive, choice: self.step_as_choice(inner, &Want::Nothing).0 },
+                Type::unit(),
+            ),
+            Kind::Forced(ref inner) => {
+                let (choice, ty) = self.step_as_choice(inner, want);
+                (Expr::Forced { choice, text: self.model.demanded(inner) }, ty)
             }
-            ItemKind::Forced(inner) => {
-                let (choice, ty) = self.item_as_choice(inner, want);
-                (Expr::Forced { choice, text: self.source(inner.place) }, ty)
-            }
-            ItemKind::Cut => (Expr::Cut, Type::unit()),
-            ItemKind::Token(name) | ItemKind::Literal(name) | ItemKind::SoftKeyword(name) => {
-                let message = format!("there is no token `{name}`");
-                self.errors.push(Diagnostic::error(item.place, message));
-                (Expr::Token(TokenSet::NONE), Type::token())
+            Kind::Between(gap) => (Expr::Between(gap), Type::unit()),
+            Kind::Cut => (Expr::Cut, Type::unit()),
+            Kind::Token(_) | Kind::Predicate { .. } | Kind::Unknown(_) => {
+                let message = format!("`{}` cannot stand here", self.model.source(step.place));
+                self.errors.push(Diagnostic::error(step.place, message));
+                (Expr::Cut, Type::unit())
             }
         }
     }
 
-    fn item_as_choice(&mut self, item: &Item, want: &Want) -> (Choice, Type) {
-        match self.item(item, want, false) {
+    fn step_as_choice(&mut self, step: &Step, want: &Want) -> (Choice, Type) {
+        match self.step(step, want, false) {
             (Expr::Group(choice), ty) => (choice, ty),
-            (step, ty) => {
+            (expr, ty) => {
                 let end = End::Done { value: Value::Variables(vec![0]), counter: None };
-                (Choice { alts: vec![Alt::new(vec![step], end)] }, ty)
+                let starts = [&[step][..], &[]].map(|it| {
+                    ByPass::new(|pass| self.model.starts(pass).sequence(it.iter().copied()))
+                });
+                (Choice { alts: vec![Alt::new(vec![expr], end, starts.into())] }, ty)
             }
         }
     }
+}
 
-    /// The tokens of an item that is one token, or a plain choice among tokens.
-    fn token_set(&self, item: &Item) -> Option<TokenSet> {
-        match &item.kind {
-            ItemKind::Token(name) => self.lexicon.named(name),
-            ItemKind::Literal(text) | ItemKind::SoftKeyword(text) => self.lexicon.literal(text),
-            ItemKind::Group(alts) => alts.iter().try_fold(TokenSet::NONE, |set, alt| {
-                match (alt.items.as_slice(), &alt.action) {
-                    ([only], None) => Some(set | self.token_set(&only.item)?),
-                    _ => None,
-                }
-            }),
-            _ => None,
-        }
-    }
+/// The steps that make the value of an alternative without an action.
+fn default_value(alt: &model::Alt) -> Vec<usize> {
+    let named = positions(alt, |step| step.name.is_some());
+    let varying = positions(alt, |step| !step.is_test() && !step.is_punctuation);
+    let mut first = positions(alt, |step| !step.is_test());
+    first.truncate(1);
+    [named, varying, first].into_iter().find(|steps| !steps.is_empty()).unwrap_or_default()
+}
+
+/// If a step is a predicate, the earlier steps whose names it has.
+fn arguments_of_predicate(alt: &model::Alt, index: usize) -> Vec<usize> {
+    let Kind::Predicate { code, .. } = &alt.steps[index].kind else { return Vec::new() };
+    let mut named =
+        positions(alt, |step| step.name.as_ref().is_some_and(|it| code.contains(&it.text)));
+    named.retain(|&earlier| earlier < index);
+    named
+}
+
+fn name_of(alt: &model::Alt, index: usize) -> String {
+    alt.steps[index].name.as_ref().map_or_else(|| format!("item{index}"), |name| name.text.clone())
 }
 
 /// The name of a binding as Rust spells it.
@@ -366,6 +372,6 @@ pub fn variable(name: &str) -> String {
     }
 }
 
-fn positions(alt: &syntax::Alt, wanted: impl Fn(&NamedItem) -> bool) -> Vec<usize> {
-    (0..alt.items.len()).filter(|&index| wanted(&alt.items[index])).collect()
+fn positions(alt: &model::Alt, wanted: impl Fn(&Step) -> bool) -> Vec<usize> {
+    (0..alt.steps.len()).filter(|&index| wanted(&alt.steps[index])).collect()
 }

@@ -1,22 +1,20 @@
 //! From a checked grammar to Rust: lower, optimise, emit.
 
-mod analysis;
 mod emit;
-pub(crate) mod graph;
 mod ir;
-pub(crate) mod lexicon;
+mod lexer;
 mod lower;
 mod passes;
-pub(crate) mod token_set;
 mod types;
 
+pub use emit::Actions;
+pub(crate) use emit::start_rule;
 pub use passes::Pass;
 use proc_macro2::TokenStream;
 
 use crate::Diagnostic;
-use crate::syntax::Grammar;
+use crate::model::Model;
 use ir::Flavour;
-use lexicon::Lexicon;
 
 /// How a parser is generated.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +25,10 @@ pub struct Options {
     pub coverage: bool,
     /// Whether the parser reports the rules that it tries to `pegasp_runtime::trace`.
     pub trace: bool,
+    /// Whether to leave out `OwnedTree`, which needs a start rule whose type is covariant in `'a`.
+    pub no_owned_tree: bool,
+    /// The schema whose types the grammar may name, and whose nodes its actions build.
+    pub schema: Option<asdl::Schema>,
 }
 
 impl Options {
@@ -37,35 +39,32 @@ impl Options {
     }
 }
 
-/// The Rust for a grammar. The three parts belong in one module, or `tokens` in one that it uses.
+/// The Rust for a grammar. The parts belong in one module, or `tokens` and `hooks` in one that it uses.
 #[derive(Clone, Debug)]
 pub struct Generated {
     /// `TokenKind`, the lexer, and the alias `Token`.
     pub tokens: TokenStream,
-    /// For each file of the grammar, its headers, types and actions, each on the line and column
-    /// that it has in that file, so that rustc's errors point there.
-    pub actions: Vec<String>,
+    /// The constant `TOKEN_HOOKS`, which `tokens` needs.
+    pub hooks: TokenStream,
+    /// The Rust that the grammar itself holds.
+    pub actions: Actions,
     /// A function `parse_RULE(Input)` for each start rule, and what those call.
     pub parser: TokenStream,
 }
 
-/// Generates the lexer and the parser of a grammar that has passed the checks.
-pub fn generate(grammar: &Grammar, options: &Options) -> Result<Generated, Vec<Diagnostic>> {
-    let lexicon = Lexicon::new(grammar)?;
-    let program = lower::lower(grammar, &lexicon)?;
+/// The tokens, with their hooks.
+pub(crate) fn tokens(model: &Model, options: &Options) -> TokenStream {
+    TokenStream::from_iter([lexer::hooks(&model.lexicon), lexer::tokens(&model.lexicon, options)])
+}
+
+pub(crate) fn generate(model: &Model, options: &Options) -> Result<Generated, Vec<Diagnostic>> {
+    let program = lower::lower(model, options.schema.as_ref())?;
     let [quick, thorough] = [Flavour::Quick, Flavour::Thorough]
         .map(|flavour| passes::optimise(&program, flavour, options));
     Ok(Generated {
-        tokens: emit::tokens(&lexicon, options),
-        actions: emit::actions(grammar, &program),
-        parser: emit::parser(&program, [&quick, &thorough], &lexicon, options),
+        tokens: lexer::tokens(&model.lexicon, options),
+        hooks: lexer::hooks(&model.lexicon),
+        actions: emit::actions(&model.grammar, &program),
+        parser: emit::parser(model, &program, [&quick, &thorough], options),
     })
-}
-
-/// Generates [`Generated::tokens`] alone.
-pub fn generate_tokens(
-    grammar: &Grammar,
-    options: &Options,
-) -> Result<TokenStream, Vec<Diagnostic>> {
-    Ok(emit::tokens(&Lexicon::new(grammar)?, options))
 }

@@ -5,7 +5,7 @@ use quote::ToTokens;
 /// A Rust type. Two are equal if they are spelt the same.
 #[derive(Clone, Debug)]
 pub struct Type {
-    /// As the grammar would write it.
+    /// In full.
     written: String,
     /// As generated code writes it: by aliases, so that a mistake in it is reported once.
     rust: String,
@@ -66,6 +66,10 @@ impl Type {
             format!("({})", parts.iter().map(text).collect::<Vec<_>>().join(", "))
         };
         Type { written: join(|part| &part.written), rust: join(|part| &part.rust) }
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.written.starts_with('&') && self.written.ends_with(']')
     }
 
     /// The `T` of `&'a [T]` or `Option<T>`.

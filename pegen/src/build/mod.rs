@@ -12,10 +12,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use lines::in_lines;
-pub use module::Module;
+pub use module::{Module, generate, generate_tokens};
 
 use crate::syntax::{Grammar, SourceFile};
-use crate::{Checked, Diagnostic, Diagnostics, Imports, Options, Pass};
+use crate::{Actions, Checked, Diagnostic, Diagnostics, Imports, Options, Pass};
 
 /// Generates the lexer and the parser of `NAME.gram` into `$OUT_DIR/NAME.rs`, with the nodes of
 /// `NAME.asdl` if that lies beside it. [`Build`] has more settings.
@@ -110,18 +110,24 @@ impl Build {
         self
     }
 
+    /// Whether `OwnedTree` is generated. It does not compile for a start rule whose type has `'a`
+    /// inside a `Cell`.
+    pub fn owned_tree(mut self, on: bool) -> Build {
+        self.options.no_owned_tree = !on;
+        self
+    }
+
+    /// Takes the types and the nodes that the grammar names from a schema that is read already.
+    pub fn nodes(mut self, schema: asdl::Schema) -> Build {
+        self.options.schema = Some(schema);
+        self
+    }
+
     /// Writes nodes, lexer, parser and `parse` to `$OUT_DIR/NAME.rs`, for a grammar `NAME.gram`.
     pub fn write_all(&self) {
-        let (checked, schema) = match (self.check(), self.read_schema()) {
-            (Ok(checked), Ok(schema)) => (checked, schema),
-            (Err(grammar), Err(schema)) => fail(format_args!("{grammar}\n\n{schema}")),
-            (Err(grammar), _) => fail(grammar),
-            (_, Err(schema)) => fail(schema),
-        };
-        warn(&checked.warnings);
-        let module = Module::new(&checked.grammar, schema.as_ref(), &self.options)
-            .unwrap_or_else(|errors| fail(errors));
-        let actions = write_actions(&checked.grammar, &module.actions);
+        let (grammar, options) = self.prepare();
+        let module = Module::new(&grammar, &options).unwrap_or_else(|errors| fail(errors));
+        let actions = write_actions(&module.actions);
         let name = Path::new(&self.grammar.name).file_stem().unwrap_or_default();
         write(&format!("{}.rs", name.display()), &in_lines(module.with_actions(&actions)));
     }
@@ -129,17 +135,29 @@ impl Build {
     /// Writes `TokenKind`, `Token` and the lexer to `$OUT_DIR/tokens.rs`, for a crate of their own.
     pub fn write_tokens(&self) {
         let Checked { grammar, .. } = self.check().unwrap_or_else(|errors| fail(errors));
-        let tokens = or_fail(&grammar, crate::generate_tokens(&grammar, &self.options));
+        let tokens = or_fail(&grammar, generate_tokens(&grammar, &self.options));
         write("tokens.rs", &in_lines(tokens));
     }
 
     /// Writes the parser to `$OUT_DIR/parser.rs`. It expects `TokenKind` and `Token` in scope.
     pub fn write_parser(&self) {
-        let Checked { grammar, warnings } = self.check().unwrap_or_else(|errors| fail(errors));
-        warn(&warnings);
-        let generated = or_fail(&grammar, crate::generate(&grammar, &self.options));
-        let actions = write_actions(&grammar, &generated.actions);
+        let (grammar, options) = self.prepare();
+        let generated = or_fail(&grammar, generate(&grammar, &options));
+        let actions = write_actions(&generated.actions);
         write("parser.rs", &(in_lines(actions) + &in_lines(generated.parser)));
+    }
+
+    /// The grammar, after its warnings are printed, and the options with its schema.
+    fn prepare(&self) -> (Grammar, Options) {
+        let (checked, schema) = match (self.check(), self.read_schema()) {
+            (Ok(checked), Ok(schema)) => (checked, schema),
+            (Err(grammar), Err(schema)) => fail(format_args!("{grammar}\n\n{schema}")),
+            (Err(grammar), _) => fail(grammar),
+            (_, Err(schema)) => fail(schema),
+        };
+        warn(&checked.warnings);
+        let schema = schema.or_else(|| self.options.schema.clone());
+        (checked.grammar, Options { schema, ..self.options.clone() })
     }
 
     fn check(&self) -> Result<Checked, Diagnostics> {
@@ -176,20 +194,10 @@ fn read_file(path: &Path) -> SourceFile {
     file
 }
 
-/// Writes each grammar file's actions under that file's name, which rustc's errors then show, and
-/// gives the code that includes them.
-fn write_actions(grammar: &Grammar, actions: &[String]) -> TokenStream {
-    let mut names = Vec::new();
-    for (file, code) in grammar.files.iter().zip(actions) {
-        let stem = Path::new(&file.name).file_name().unwrap_or_default().display().to_string();
-        let mut name = format!("{stem}.rs");
-        while names.contains(&name) {
-            name.insert_str(0, "imported-");
-        }
-        write(&name, code);
-        names.push(name);
-    }
-    quote!(#(include!(#names);)*)
+/// Writes the files of the actions, and gives the code that includes them.
+fn write_actions(Actions { files, roots, .. }: &Actions) -> TokenStream {
+    files.iter().for_each(|(path, code)| write(path, code));
+    quote!(#(include!(#roots);)*)
 }
 
 fn write(name: &str, code: &str) {
@@ -197,7 +205,8 @@ fn write(name: &str, code: &str) {
         fail("error: OUT_DIR is not set: `pegen::build` belongs in a build script")
     };
     let path = Path::new(&folder).join(name);
-    if let Err(cause) = fs::write(&path, code) {
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+    if let Err(cause) = made.and_then(|()| fs::write(&path, code)) {
         fail(format_args!("error: cannot write {}: {cause}", path.display()));
     }
 }

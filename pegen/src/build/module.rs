@@ -3,39 +3,62 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::entry::{self, Entry, Lexing};
+use crate::backend::{self, Actions, Generated};
+use crate::model::entry::{Entry, Lexing};
+use crate::model::{Model, types};
 use crate::syntax::{Grammar, Text};
-use crate::{Diagnostics, Options};
+use crate::{Diagnostic, Diagnostics, Options, check};
+
+/// Generates the lexer and the parser of a grammar that has passed the checks.
+///
+/// # Errors
+///
+/// The types and the nodes that are wrong, and the values whose type the generator cannot tell.
+pub fn generate(grammar: &Grammar, options: &Options) -> Result<Generated, Vec<Diagnostic>> {
+    generate_from(&Model::new(grammar)?, options)
+}
+
+/// Generates [`Generated::tokens`] and its hooks alone.
+///
+/// # Errors
+///
+/// None, if the grammar has passed the checks.
+pub fn generate_tokens(
+    grammar: &Grammar,
+    options: &Options,
+) -> Result<TokenStream, Vec<Diagnostic>> {
+    Ok(backend::tokens(&Model::new(grammar)?, options))
+}
+
+fn generate_from(model: &Model, options: &Options) -> Result<Generated, Vec<Diagnostic>> {
+    let errors = check::rust::check(model, options.schema.as_ref());
+    match backend::generate(model, options) {
+        Ok(generated) if errors.is_empty() => Ok(generated),
+        result => Err([errors, result.err().unwrap_or_default()].concat()),
+    }
+}
 
 /// The items of the module.
 #[derive(Clone, Debug)]
 pub struct Module {
-    /// The Rust that each file of the grammar holds; see [`Generated`](crate::Generated).
-    pub actions: Vec<String>,
+    /// The Rust that the grammar itself holds.
+    pub actions: Actions,
     before_actions: TokenStream,
     after_actions: TokenStream,
 }
 
 impl Module {
-    /// Generates the module for a grammar that has passed the checks.
+    /// Generates the module for a grammar that has passed the checks, with the nodes of the schema.
     ///
     /// # Errors
     ///
-    /// The values whose type the generator cannot tell.
-    pub fn new(
-        grammar: &Grammar,
-        schema: Option<&asdl::Schema>,
-        options: &Options,
-    ) -> Result<Module, Diagnostics> {
-        let mut grammar = grammar.clone();
-        let lexing = Lexing::of(&grammar);
-        let entries = match lexing {
-            Lexing::Outside(_) => Vec::new(),
-            _ => entry::add_entries(&mut grammar),
-        };
-        let crate::Generated { tokens, actions, parser } = crate::generate(&grammar, options)
-            .map_err(|errors| Diagnostics::new(&grammar.files, errors))?;
-        let nodes = schema.map(asdl::emit).map(|nodes| {
+    /// Those of [`generate`].
+    pub fn new(grammar: &Grammar, options: &Options) -> Result<Module, Diagnostics> {
+        let fail = |errors| Diagnostics::new(&grammar.files, errors);
+        let model = Model::new(grammar).map_err(fail)?;
+        let Generated { tokens, hooks, actions, parser } =
+            generate_from(&model, options).map_err(fail)?;
+        let nodes = options.schema.as_ref().map(asdl::emit).map(|nodes| {
             quote! {
                 /// The nodes of the schema.
                 #[allow(dead_code)]
@@ -48,7 +71,8 @@ impl Module {
         let before_actions = quote! {
             #nodes
 
-            mod generated_tokens { #tokens }
+            #hooks
+            mod generated_tokens { use super::TOKEN_HOOKS; #tokens }
             #[allow(unused_imports)]
             mod generated_prelude {
                 pub use ::pegasp_runtime::{Arena, Builder as _, Never, Span, Spanned as _};
@@ -56,7 +80,7 @@ impl Module {
             #[allow(unused_imports)]
             pub use self::{generated_prelude::*, generated_tokens::*};
         };
-        let functions = text_functions(&grammar, &entries, &lexing);
+        let functions = Functions { model: &model, options }.all();
         Ok(Module { actions, before_actions, after_actions: quote!(#functions #parser) })
     }
 
@@ -67,55 +91,172 @@ impl Module {
     }
 }
 
-/// `parse`, and `parse_RULE_str` for each start rule.
-fn text_functions(grammar: &Grammar, entries: &[Entry], lexing: &Lexing) -> TokenStream {
-    let rust = |text: &Text| text.text.parse::<TokenStream>().unwrap_or_default();
-    let state = grammar.metas.iter().rfind(|meta| meta.name.text == "state");
-    let state = state.map(|meta| rust(&meta.value));
-    let parameter = state.as_ref().map(|state| quote!(state: &#state));
-    let argument = if state.is_some() { quote!(state) } else { quote!(&()) };
-    // `for<'any>` lets the function exist, unusable, for a state with an error type of its own.
-    let bound = state.as_ref().map(|state| {
-        quote!(where for<'any> #state: ::pegasp_runtime::State<Error = ::pegasp_runtime::Error>)
-    });
-    let layout = (*lexing == Lexing::Indented).then(|| {
-        quote! {
-            let layout = ::pegasp_runtime::indent::Layout {
-                newline: TokenKind::Newline,
-                indent: TokenKind::Indent,
-                dedent: TokenKind::Dedent,
-            };
-            let tokens = ::pegasp_runtime::indent::insert(source, &tokens, layout)?;
-        }
-    });
-    let function = |name: &str, entry: &Entry| {
-        let rule = &grammar.rules[entry.rule];
-        let (name, parse) = (format_ident!("{name}"), format_ident!("parse_{}", rule.name.text));
-        let ty = rule.ty.as_ref().map_or_else(|| quote!(()), rust);
-        let doc = format!(" Parses all of `source` by the rule `{}`.", entry.name);
-        quote! {
-            #[doc = #doc]
-            ///
-            /// A byte order mark is dropped first: spans count from the byte after it.
-            ///
-            /// # Errors
-            ///
-            /// The first syntax error, with its line and column.
-            #[allow(dead_code, non_snake_case, clippy::all)]
-            pub fn #name<'a>(
-                arena: &'a ::pegasp_runtime::Arena,
-                source: &'a str,
-                #parameter
-            ) -> ::core::result::Result<#ty, ::pegasp_runtime::Error> #bound {
-                let source = source.strip_prefix('\u{feff}').unwrap_or(source);
-                let tokens = ::pegasp_runtime::lex::<TokenKind>(source);
-                #layout
-                let input = ::pegasp_runtime::Input { source, tokens: &tokens, arena, state: #argument };
-                #parse(input).map(|parsed| parsed.value).map_err(|failure| failure.explain(source, &tokens))
+/// Writes what takes a whole text.
+struct Functions<'f> {
+    model: &'f Model,
+    options: &'f Options,
+}
+
+/// The parts of a function that parses a text by one start rule.
+struct Parts {
+    ty: TokenStream,
+    /// The parameter for the state, if the grammar has one.
+    parameter: Option<TokenStream>,
+    error: TokenStream,
+    bound: Option<TokenStream>,
+    /// Gives the value and the tokens, from `arena` and `source`.
+    parse: TokenStream,
+}
+
+impl Functions<'_> {
+    /// `parse`, `parse_RULE_str` for each start rule, and `OwnedTree`.
+    fn all(&self) -> TokenStream {
+        let entries = self.model.entries.iter().filter_map(|it| Some((it, self.parts(it)?)));
+        let mut code = TokenStream::new();
+        for (index, (entry, parts)) in entries.enumerate() {
+            let name = self.model.name(entry.rule);
+            code.extend(function(&format!("parse_{name}_str"), name, &parts));
+            if index == 0 {
+                code.extend(function("parse", name, &parts));
+                code.extend((!self.options.no_owned_tree).then(|| owned(&parts)));
             }
         }
-    };
-    let first = entries.first().map(|entry| function("parse", entry));
-    let each = entries.iter().map(|entry| function(&format!("parse_{}_str", entry.name), entry));
-    quote!(#first #(#each)*)
+        code
+    }
+
+    fn parts(&self, entry: &Entry) -> Option<Parts> {
+        let Model { grammar, lexing, .. } = self.model;
+        let rust = |ty: &Text| {
+            types::to_rust(&ty.text, self.options.schema.as_ref())
+                .parse::<TokenStream>()
+                .unwrap_or_default()
+        };
+        let state =
+            grammar.metas.iter().rfind(|meta| meta.name.text == "state").map(|it| rust(&it.value));
+        let error = match &state {
+            Some(state) => quote!(<#state as ::pegasp_runtime::State>::Error),
+            None => quote!(::pegasp_runtime::Error),
+        };
+        let layout = match lexing {
+            Lexing::Indented => {
+                quote!(::core::option::Option::Some(::pegasp_runtime::indent::Layout {
+                    newline: TokenKind::Newline,
+                    indent: TokenKind::Indent,
+                    dedent: TokenKind::Dedent,
+                }))
+            }
+            _ => quote!(::core::option::Option::None),
+        };
+        let argument = if state.is_some() { quote!(state) } else { quote!(&()) };
+        let start = backend::start_rule(entry.whole?);
+        let mut parse = quote!(#start.parse_text(arena, source, #argument, #layout));
+        if self.options.trace {
+            parse = quote!(::pegasp_runtime::trace::report::parse(source.strip_prefix('\u{feff}').unwrap_or(source), || #parse));
+        }
+        let rule = &grammar.rules[entry.rule];
+        Some(Parts {
+            ty: if rule.never_matches() { quote!(::pegasp_runtime::Never) } else { rule.ty.as_ref().map_or_else(|| quote!(()), rust) },
+            // `for<'any>` lets the function exist, unusable, for an error type that holds no syntax error.
+            bound: state.as_ref().map(|_| quote!(where for<'any> #error: ::core::convert::From<::pegasp_runtime::Error> + 'static)),
+            parameter: state.map(|state| quote!(state: &#state)),
+            error,
+            parse,
+        })
+    }
+}
+
+fn function(
+    name: &str,
+    rule: &str,
+    Parts { ty, parameter, error, bound, parse }: &Parts,
+) -> TokenStream {
+    let (name, doc) =
+        (format_ident!("{name}"), format!(" Parses all of `source` by the rule `{rule}`."));
+    quote! {
+        #[doc = #doc]
+        ///
+        /// A byte order mark is dropped first: spans count from the byte after it.
+        ///
+        /// # Errors
+        ///
+        /// The first syntax error, with its line and column.
+        #[allow(dead_code, non_snake_case, clippy::all)]
+        pub fn #name<'a>(
+            arena: &'a ::pegasp_runtime::Arena,
+            source: &'a str,
+            #parameter
+        ) -> ::core::result::Result<#ty, #error> #bound {
+            #parse.map(|(value, _)| value)
+        }
+    }
+}
+
+fn owned(Parts { ty, parameter, error, bound, parse }: &Parts) -> TokenStream {
+    quote! {
+        #[allow(unused, clippy::all, clippy::pedantic)]
+        mod generated_tree {
+            use super::*;
+
+            type OwnedRoot<'a> = #ty;
+            type OwnedStorage = ::pegasp_runtime::internal::Storage;
+
+            ::pegasp_runtime::internal::self_cell!(
+                struct OwnedCell {
+                    owner: OwnedStorage,
+                    #[covariant]
+                    dependent: OwnedRoot,
+                }
+            );
+
+            /// What the first start rule makes of a text, together with that text and the nodes.
+            pub struct OwnedTree {
+                cell: OwnedCell,
+                comments: ::std::vec::Vec<::pegasp_runtime::Span>,
+            }
+
+            impl OwnedTree {
+                /// Parses a text.
+                ///
+                /// # Errors
+                ///
+                /// The first syntax error, with its line and column.
+                pub fn parse<'a>(
+                    text: impl ::core::convert::Into<::std::string::String>,
+                    #parameter
+                ) -> ::core::result::Result<Self, #error> #bound {
+                    let mut comments = ::std::vec::Vec::new();
+                    let cell = OwnedCell::try_new(OwnedStorage::new(text.into()), |storage| {
+                        let (arena, source) = (&storage.arena, &*storage.text);
+                        #parse.map(|(root, tokens)| {
+                            comments = tokens.into_comments();
+                            root
+                        })
+                    })?;
+                    ::core::result::Result::Ok(Self { cell, comments })
+                }
+
+                /// The value of the start rule.
+                pub fn root<'a>(&'a self) -> #ty {
+                    *self.cell.borrow_dependent()
+                }
+
+                /// The text that spans count in: the one that was parsed, less any byte order mark.
+                pub fn source(&self) -> &str {
+                    self.cell.borrow_owner().source()
+                }
+
+                /// The text of a node or a span, if that lies in the source.
+                pub fn text(&self, place: impl ::pegasp_runtime::Spanned) -> ::core::option::Option<&str> {
+                    self.source().get(::pegasp_runtime::Spanned::span(&place).range())
+                }
+
+                /// The span of each token that is declared `(comment)`, in order.
+                pub fn comments(&self) -> &[::pegasp_runtime::Span] {
+                    &self.comments
+                }
+            }
+        }
+        #[allow(unused_imports)]
+        pub use self::generated_tree::*;
+    }
 }

@@ -4,20 +4,27 @@
 //! match. That is undecidable, so this looks for a proof, unfolding rules on both sides for a
 //! bounded number of steps, and says nothing without one.
 
+use pegasp_runtime::internal::TokenSet;
+
 use crate::Diagnostic;
-use crate::backend::token_set::TokenSet;
-use crate::model::{Alt, Kind, Model, Step};
+use crate::model::{Alt, Kind, Model, Pass, Step};
 
 /// The most steps that are spent on one pair of alternatives.
 const FUEL: usize = 200;
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     // An alternative that explains an error may well raise none, and then the next is tried.
-    for rule in (0..model.rules.len()).filter(|&rule| !model.explains(rule)) {
+    // One of a rule with parameters may serve other arguments.
+    let is_judged =
+        |&rule: &usize| !model.explains(rule) && !model.grammar.rules[rule].name.text.contains('<');
+    for rule in (0..model.rules.len()).filter(is_judged) {
         for alts in model.choices(rule).filter(|alts| alts.len() > 1) {
             let starts: Vec<_> = alts.iter().map(|alt| start(model, &steps(alt, &[]))).collect();
-            // What can start with no token has another mistake.
-            for (index, later) in alts.iter().enumerate().filter(|it| !starts[it.0].is_empty()) {
+            // What can start with no token has another error.
+            let is_judged = |&(index, alt): &(usize, &Alt)| {
+                !starts[index].is_empty() && !model.is_implied(rule, alt)
+            };
+            for (index, later) in alts.iter().enumerate().filter(is_judged) {
                 let may_hide = |other: &usize| starts[*other].covers(starts[index]);
                 let mut rivals = (0..index).filter(may_hide).map(|other| &alts[other]);
                 found.extend(rivals.find_map(|earlier| report(model, rule, earlier, later)));
@@ -36,7 +43,7 @@ fn report(model: &Model, rule: usize, earlier: &Alt, later: &Alt) -> Option<Diag
         Some(cut) if hides(&earlier.steps[..cut], later) => {
             ("commits first, on the same input", "move the `~` to where the two differ")
         }
-        None if earlier.veto.is_none() && hides(&earlier.steps, later) => {
+        None if !earlier.may_veto && hides(&earlier.steps, later) => {
             if earlier.steps == later.steps {
                 ("is the same", "remove one of them")
             } else {
@@ -59,14 +66,12 @@ fn prefixed<'m>(step: &'m Step, rest: &[&'m Step]) -> Vec<&'m Step> {
 
 /// The next tokens on which a sequence may match.
 fn start(model: &Model, steps: &[&Step]) -> TokenSet {
-    if steps.iter().all(|step| model.is_nullable(step)) {
-        return TokenSet::ALL;
-    }
-    model.first(steps.iter().copied())
+    let start = model.starts(Pass::Second).sequence(steps.iter().copied());
+    if start.is_nullable() { TokenSet::ALL } else { start.first }
 }
 
 struct Prover<'m> {
-    model: &'m Model<'m>,
+    model: &'m Model,
     /// The rule that the alternatives belong to.
     rule: usize,
     fuel: usize,
@@ -116,7 +121,7 @@ impl<'m> Prover<'m> {
         };
         match &step.kind {
             // A left-recursive rule has matched a seed here, though what follows that is unknown.
-            Kind::Rule(id) if self.model.left_cycle[*id].is_some() => {
+            Kind::Rule(id) if self.model.left_cycle(*id, Pass::First).is_some() => {
                 if self.unfolding.contains(id) {
                     return true;
                 }
@@ -137,9 +142,11 @@ impl<'m> Prover<'m> {
             Kind::Look { positive: true, inner } => {
                 self.follows(goal, rest) || self.follows(goal, &[inner])
             }
-            Kind::Look { .. } | Kind::Cut => self.follows(goal, rest),
+            Kind::Look { .. } | Kind::Between(_) | Kind::Predicate { .. } | Kind::Cut => {
+                self.follows(goal, rest)
+            }
             // A forced item has a use even where it cannot match: it reports what is missing.
-            Kind::Token(_) | Kind::Forced(_) | Kind::Unknown(_) => false,
+            Kind::Token(_) | Kind::Contextual(_) | Kind::Forced(_) | Kind::Unknown(_) => false,
         }
     }
 
@@ -151,13 +158,10 @@ impl<'m> Prover<'m> {
             // While a seed grows, the rules of its cycle give their last result.
             Kind::Rule(id) if self.model.share_left_cycle(self.rule, *id) => false,
             Kind::Rule(id) if self.model.explains(*id) => false,
-            Kind::Rule(id) if self.model.left_cycle[*id].is_some() => {
+            Kind::Rule(id) if self.model.left_cycle(*id, Pass::First).is_some() => {
                 let calls_own = |alt: &&Alt| {
-                    let mut found = false;
-                    self.model.visit_starts(&alt.steps, true, &mut |step| {
-                        found |= matches!(step.kind, Kind::Rule(callee) if self.model.share_left_cycle(*id, callee));
-                    });
-                    found
+                    let calls = self.model.left_calls(alt, Pass::Second);
+                    calls.into_iter().any(|callee| self.model.share_left_cycle(*id, callee))
                 };
                 let seeds = self.model.rules[*id].iter().filter(|alt| !calls_own(alt)).collect();
                 self.cannot_fail(rest) && self.by_choice(seeds, &[], given)
@@ -183,7 +187,11 @@ impl<'m> Prover<'m> {
             }
             Kind::Look { positive: false, inner } => is_absent(inner) && self.follows(rest, given),
             Kind::Cut => self.follows(rest, given),
-            Kind::Token(_) | Kind::Unknown(_) => false,
+            Kind::Token(_)
+            | Kind::Contextual(_)
+            | Kind::Between(_)
+            | Kind::Predicate { .. }
+            | Kind::Unknown(_) => false,
         }
     }
 
@@ -193,7 +201,7 @@ impl<'m> Prover<'m> {
         let any_will_do = self.cannot_fail(rest);
         for alt in alts {
             let is_rival = start(self.model, &steps(alt, &[])).overlaps(next);
-            if is_rival && alt.veto.is_none() && self.follows(&steps(alt, rest), given) {
+            if is_rival && !alt.may_veto && self.follows(&steps(alt, rest), given) {
                 return true;
             }
             // Otherwise it may match where `rest` then fails, or fail the choice after a cut.

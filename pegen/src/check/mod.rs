@@ -1,16 +1,16 @@
-//! Finds the mistakes in a grammar, all at once.
+//! Finds the errors in a grammar, all at once.
 //!
 //! An error is reported only where it is certain. What could not be read or resolved is taken to
-//! match anything, so that one mistake does not show as several.
+//! match anything, so that one error does not show as several.
 
-mod backtracking;
 mod hidden;
 mod names;
 mod recursion;
+pub mod rust;
+mod settings;
 mod tokens;
 mod unused;
 
-use crate::backend::lexicon::Lexicon;
 use crate::model::Model;
 use crate::read::Reading;
 use crate::syntax::Grammar;
@@ -35,18 +35,14 @@ pub fn check(name: &str, text: &str, imports: &Imports) -> Result<Checked, Diagn
     if !incomplete {
         let is_whole = found.is_empty();
         names::check(&grammar, is_whole, &mut found);
-        tokens::check(&grammar, &mut found);
-        match Lexicon::new(&grammar) {
-            Err(errors) => found.extend(errors),
-            Ok(lexicon) => {
-                let model = Model::new(&grammar, lexicon);
-                recursion::check(&model, &mut found);
-                hidden::check(&model, &mut found);
-                backtracking::check(&model, &mut found);
-                // The text that could not be read may hold the uses.
-                if is_whole {
-                    unused::check(&model, &mut found);
-                }
+        settings::check(&grammar, &mut found);
+        if let Some(model) = Model::despite_errors(&grammar, &mut found) {
+            tokens::check(&model, &mut found);
+            recursion::check(&model, &mut found);
+            hidden::check(&model, &mut found);
+            // The text that could not be read may hold the uses.
+            if is_whole {
+                unused::check(&grammar, &model, &mut found);
             }
         }
     }

@@ -1,17 +1,17 @@
-//! Names that are undefined or defined twice, and the `@` lines.
+//! Names that are undefined, defined twice or used in the wrong way.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use pegasp_sources::{Names, nearest};
+use pegasp_sources::Names;
 use proc_macro2::TokenStream;
 
 use crate::Diagnostic;
+use crate::model::types;
 use crate::syntax::{
-    Alt, BUILT_IN_TOKENS, Grammar, ItemKind, Pattern, Place, Text, TokenDef, is_token_name,
+    Alt, BUILT_IN_CLASSES, BUILT_IN_TOKENS, Grammar, Item, ItemKind, Pattern, Place, Rule, Text,
+    TokenDef, is_token_name,
 };
-
-pub const METAS: [&str; 4] = ["header", "import", "start", "state"];
 
 pub fn check(grammar: &Grammar, is_whole: bool, found: &mut Vec<Diagnostic>) {
     if grammar.rules.is_empty() && is_whole {
@@ -20,53 +20,87 @@ pub fn check(grammar: &Grammar, is_whole: bool, found: &mut Vec<Diagnostic>) {
     }
     let rules = definitions(grammar.rules.iter().map(|rule| &rule.name), "rule", found);
     let tokens = definitions(grammar.tokens.iter().map(|token| &token.name), "token", found);
-    let is_defined = |name: &str| {
-        rules.contains_key(name) || tokens.contains_key(name) || BUILT_IN_TOKENS.contains(&name)
-    };
-    let defined = rules.keys().chain(tokens.keys()).copied().chain(BUILT_IN_TOKENS).collect();
-    let skipped: Vec<_> = grammar.tokens.iter().filter(|token| token.skip).collect();
+    let built_in = BUILT_IN_TOKENS.into_iter().chain(BUILT_IN_CLASSES);
+    let defined = rules.keys().chain(tokens.keys()).copied().chain(built_in.clone()).collect();
+    let mut arities: HashMap<_, _> =
+        tokens.keys().copied().chain(built_in).map(|it| (it, 0)).collect();
+    arities
+        .extend(grammar.rules.iter().rev().map(|rule| (&*rule.name.text, rule.parameters.len())));
+    let unseen: Vec<_> = grammar.tokens.iter().filter(|token| !token.reaches_parser()).collect();
     for rule in &grammar.rules {
+        let parameters = definitions(rule.parameters.iter(), "parameter", found);
         for item in rule.items() {
-            if let ItemKind::Rule(name) | ItemKind::Token(name) = &item.kind
-                && !is_defined(name)
-            {
-                found.push(undefined(name, item.place, &defined));
-            } else if let Some(token) = skipped.iter().find(|token| names(&item.kind, token)) {
-                found.push(
-                    Diagnostic::error(item.place, "this token never reaches the parser")
-                        .related(token.name.place, "the lexer skips it")
-                        .help("remove it here, or remove its `(skip)`"),
-                );
+            let Some(name) = item.name() else {
+                found.extend(never_seen(item, &unseen, grammar));
+                continue;
+            };
+            match parameters.get(name).map(|_| 0).or(arities.get(name).copied()) {
+                None => found.push(undefined(name, item.place, &defined)),
+                Some(arity) => found.extend(
+                    wrong_arity(item, name, arity).or_else(|| never_seen(item, &unseen, grammar)),
+                ),
             }
         }
-        rule.choices().flatten().for_each(|alt| bindings(alt, grammar, found));
-    }
-    let rule_names = rules.keys().copied().collect();
-    for start in grammar.meta_words("start") {
-        if !rules.contains_key(&*start.text) {
-            let help = "name rules after `@start`, with blanks between them";
-            let message = format!("there is no rule `{}` to start with", start.text);
-            found.push(
-                Diagnostic::error(start.place, message)
-                    .help(help)
-                    .suggest(&start.text, &rule_names),
-            );
+        for alt in rule.choices().flatten() {
+            bindings(alt, grammar, found);
+            found.extend(counted_repeat(rule, alt));
         }
     }
     if !grammar.declares_no_tokens {
-        metas(grammar, found);
         rust(grammar, found);
     }
 }
 
-fn names(item: &ItemKind, token: &TokenDef) -> bool {
-    match (item, &token.pattern) {
+fn wrong_arity(item: &Item, name: &str, arity: usize) -> Option<Diagnostic> {
+    let given = if let ItemKind::Instance(_, arguments) = &item.kind { arguments.len() } else { 0 };
+    (given != arity).then(|| {
+        let plural = if arity == 1 { "" } else { "s" };
+        let help = match arity {
+            0 => format!("write `{name}` alone"),
+            _ => format!("write `{name}<{}>`", vec!["item"; arity].join(", ")),
+        };
+        let message = format!("`{name}` takes {arity} argument{plural}, but is given {given}");
+        Diagnostic::error(item.place, message).help(help)
+    })
+}
+
+/// An item that names one of the tokens that the parser never sees.
+fn never_seen(item: &Item, unseen: &[&TokenDef], grammar: &Grammar) -> Option<Diagnostic> {
+    let names = |token: &TokenDef| match (&item.kind, &token.pattern) {
         (ItemKind::Token(name), _) => *name == token.name.text,
         (ItemKind::Literal(text) | ItemKind::SoftKeyword(text), Pattern::Literal(declared)) => {
-            *text == declared.text
+            *text == declared.text && token.is_whole() && !token.fragment
         }
         _ => false,
-    }
+    };
+    let token = unseen.iter().find(|token| names(token))?;
+    // Another mode may have the same text as a token that is kept.
+    grammar.tokens.iter().all(|other| !other.reaches_parser() || !names(other)).then_some(())?;
+    let (cause, help) = match token.skip {
+        true => ("the lexer skips it", "remove it here, or remove its `(skip)`"),
+        false if token.fragment => ("is only a part of other tokens", "remove its `(fragment)`"),
+        false => ("is an error wherever it matches", "remove it here"),
+    };
+    let error = Diagnostic::error(item.place, "this token never reaches the parser");
+    Some(error.related(token.name.place, cause).help(help))
+}
+
+/// `NAME{2}`, which is an action unless the rule could want that number.
+fn counted_repeat(rule: &Rule, alt: &Alt) -> Option<Diagnostic> {
+    let Text { text, place } = alt.action.as_ref()?;
+    let is_count = |c: char| c.is_ascii_digit() || c == ',' || c == ' ';
+    (text.chars().all(is_count) && text.contains(|c: char| c.is_ascii_digit())).then_some(())?;
+    let bound = rule.choices().flatten().flat_map(|alt| &alt.items).flat_map(|named| &named.ty);
+    let written: Vec<_> = rule.ty.iter().chain(bound).collect();
+    let has_number = written
+        .iter()
+        .flat_map(|it| it.text.split(|c: char| !c.is_alphanumeric()))
+        .any(types::is_number);
+    let touches = place.start == alt.place.end + 1;
+    (text.contains(',') || written.is_empty() || touches && !has_number).then(|| {
+        Diagnostic::error(*place, "braces hold an action, and not a number of repeats")
+            .help("write the item as often as it must match, and in `[...]` as often as it may")
+    })
 }
 
 /// Where each name is first defined.
@@ -83,6 +117,7 @@ fn definitions<'g>(
         }
         let help = match (first.file == place.file, what) {
             (true, "rule") => "join the alternatives in one rule, or rename one".to_owned(),
+            (_, "parameter") => "rename one".to_owned(),
             (true, _) => "join the patterns in one regex with `|`, or rename one".to_owned(),
             (false, "rule") => {
                 format!("write `{text} (replace):`, or `{text} (last):` to add to it")
@@ -122,23 +157,6 @@ fn bindings(alt: &Alt, grammar: &Grammar, found: &mut Vec<Diagnostic>) {
         if text == "p" && !grammar.declares_no_tokens {
             let message = "`p` is what actions call the parser";
             found.push(Diagnostic::error(*place, message).help("give the item another name"));
-        }
-    }
-}
-
-fn metas(grammar: &Grammar, found: &mut Vec<Diagnostic>) {
-    for meta in &grammar.metas {
-        let Text { text: name, place } = &meta.name;
-        if !METAS.contains(&name.as_str()) {
-            let help = match nearest(name, METAS) {
-                Some(name) => format!("did you mean `@{name}`?"),
-                None => "the settings are `@header`, `@import`, `@start` and `@state`".to_owned(),
-            };
-            found.push(Diagnostic::error(*place, format!("unknown setting `@{name}`")).help(help));
-        } else if meta.value.text.is_empty() && name != "header" {
-            let help =
-                if name == "start" { "name a rule after it" } else { "name a type after it" };
-            found.push(Diagnostic::error(*place, format!("`@{name}` needs a value")).help(help));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Loops and recursion that never end, and recursion that groups the wrong way.
 
 use crate::Diagnostic;
-use crate::backend::graph::Graph;
-use crate::model::{Alt, Kind, Model, Step};
+use crate::model::graph::Graph;
+use crate::model::{Alt, Kind, Model, Pass, Step};
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     for rule in 0..model.rules.len() {
@@ -32,7 +32,7 @@ fn empty_loop(model: &Model, step: &Step) -> Option<Diagnostic> {
 
 /// `e: e '-' e`: the last call takes all that follows, so the left recursion never grows twice.
 fn groups_right(model: &Model, rule: usize, alt: &Alt) -> Option<Diagnostic> {
-    let steps: Vec<_> = alt.steps.iter().filter(|step| !step.is_predicate()).collect();
+    let steps: Vec<_> = alt.steps.iter().filter(|step| !step.is_test()).collect();
     let [first, between @ .., last] = &steps[..] else { return None };
     let Kind::Rule(operand) = first.kind else { return None };
     (first == last && model.share_left_cycle(rule, operand)).then(|| {
@@ -41,8 +41,8 @@ fn groups_right(model: &Model, rule: usize, alt: &Alt) -> Option<Diagnostic> {
         Diagnostic::warning(alt.place, "this alternative associates to the right")
             .related(last.place, "takes all the operators that follow")
             .help(format!(
-                "move the operands to a rule of their own, then write `{name} {operator}operand` \
-                 to group to the left, or `operand {operator}{name}` to the right"
+                "make the rule a precedence table, with `%left {name} {operator}{name}` or `%right`, and \
+                 `%operand` before the other alternatives"
             ))
     })
 }
@@ -60,7 +60,7 @@ fn endless_rules(model: &Model, found: &mut Vec<Diagnostic>) {
         let mut endless = cycle.iter().copied().filter(|&id| !ends[id]);
         let Some(rule) = endless.next() else { continue };
         let name = model.name(rule);
-        let (cause, help) = match model.left_cycle[rule] {
+        let (cause, help) = match model.left_cycle(rule, Pass::First) {
             Some(_) => ("left recursion", "start with"),
             None => ("recursion", "lead back to"),
         };

@@ -1,5 +1,6 @@
 //! EBNF, as the W3C writes it. It has no lookaheads and no regexes, so those become comments.
 
+use super::{heading, remarks};
 use crate::syntax::{Alt, Grammar, Item, ItemKind, Pattern};
 
 /// The longest element of a separated list that is written twice. Nested lists double each time.
@@ -8,7 +9,7 @@ const MAX_REPEATED: usize = 1000;
 /// The rules, and then the tokens.
 pub fn ebnf(grammar: &Grammar) -> String {
     let rules = grammar.rules.iter().map(|rule| {
-        let name = &rule.name.text;
+        let name = heading(rule);
         let next = format!("\n{:1$}| ", "", name.chars().count() + 3);
         format!("{name} ::= {}\n\n", choice(&rule.alts, &next))
     });
@@ -18,8 +19,8 @@ pub fn ebnf(grammar: &Grammar) -> String {
             Pattern::Regex(regex) => comment(&format!("the regex {}", regex.text)),
             Pattern::External => comment("from an outside lexer"),
         };
-        let skipped = if token.skip { " /* skipped */" } else { "" };
-        format!("{} ::= {pattern}{skipped}\n", token.name.text)
+        let remarks: String = remarks(token).iter().map(|it| format!(" {}", comment(it))).collect();
+        format!("{} ::= {pattern}{remarks}\n", token.name.text)
     });
     rules.chain(tokens).collect::<String>().trim_end().to_owned() + "\n"
 }
@@ -27,7 +28,8 @@ pub fn ebnf(grammar: &Grammar) -> String {
 fn choice(alts: &[Alt], between: &str) -> String {
     let sequence = |alt: &Alt| {
         let items = alt.items.iter().filter(|named| !matches!(named.item.kind, ItemKind::Cut));
-        items.map(|named| item(&named.item)).collect::<Vec<_>>().join(" ")
+        let level = alt.level.map(|fixity| comment(&fixity.to_string()));
+        level.into_iter().chain(items.map(|named| item(&named.item))).collect::<Vec<_>>().join(" ")
     };
     alts.iter().map(sequence).collect::<Vec<_>>().join(between)
 }
@@ -45,12 +47,24 @@ fn item(whole: &Item) -> String {
         ItemKind::Optional(inner) => atom(inner) + "?",
         ItemKind::ZeroOrMore(inner) => atom(inner) + "*",
         ItemKind::OneOrMore(inner) => atom(inner) + "+",
-        ItemKind::Gather { separator, element } => match item(element) {
-            element if element.len() > MAX_REPEATED => {
-                format!("({element} {})+", comment(&format!("parted by {separator}")))
-            }
-            element => format!("{element} ({} {element})*", item(separator)),
-        },
+        ItemKind::Gather { separator, element, at_least_one, trailing } => {
+            let list = match item(element) {
+                element if element.len() > MAX_REPEATED => {
+                    format!("({element} {})+", comment(&format!("parted by {separator}")))
+                }
+                element => format!("{element} ({} {element})*", item(separator)),
+            };
+            let list = match separator.parts().is_empty() {
+                _ if !trailing => list,
+                true => format!("{list} {}?", item(separator)),
+                false => format!("{list} {}", comment("and maybe a separator")),
+            };
+            if *at_least_one { list } else { format!("({list})?") }
+        }
+        ItemKind::Instance(name, arguments) => {
+            format!("{name}<{}>", arguments.iter().map(item).collect::<Vec<_>>().join(", "))
+        }
+        ItemKind::Predicate { .. } => comment(&whole.to_string()),
         ItemKind::Ahead(inner) => comment(&format!("followed by {inner}")),
         ItemKind::NotAhead(inner) => comment(&format!("not followed by {inner}")),
         ItemKind::Forced(inner) => item(inner),
@@ -59,8 +73,8 @@ fn item(whole: &Item) -> String {
 }
 
 fn is_atom(item: &Item) -> bool {
-    use ItemKind::{Group, Literal, Rule, SoftKeyword, Token};
-    matches!(item.kind, Rule(_) | Token(_) | Literal(_) | SoftKeyword(_) | Group(_))
+    use ItemKind::{Group, Instance, Literal, Rule, SoftKeyword, Token};
+    matches!(item.kind, Rule(_) | Instance(..) | Token(_) | Literal(_) | SoftKeyword(_) | Group(_))
 }
 
 fn atom(inner: &Item) -> String {

@@ -8,6 +8,7 @@ use railroad::{
     Sequence, SimpleEnd, SimpleStart, Stack, Terminal,
 };
 
+use super::{heading, remarks};
 use crate::syntax::{Alt, Grammar, Item, ItemKind, Pattern, Place, Rule, TokenDef};
 
 /// The width in pixels past which a sequence goes on in a new row.
@@ -21,7 +22,7 @@ pub fn html(grammar: &Grammar, title: &str) -> String {
         Page { grammar, defined: defined.map(|it| &*it.text).collect(), users: HashMap::new() };
     for rule in &grammar.rules {
         for item in rule.items() {
-            if let ItemKind::Rule(name) | ItemKind::Token(name) = &item.kind {
+            if let Some(name) = item.name() {
                 let users = page.users.entry(name).or_default();
                 if users.last() != Some(&&*rule.name.text) {
                     users.push(&rule.name.text);
@@ -61,14 +62,22 @@ struct Page<'g> {
 
 impl Page<'_> {
     fn rule(&self, rule: &Rule) -> String {
-        let (name, heading) = (escape(&rule.name.text), link(&rule.name.text));
+        let name = escape(&rule.name.text);
+        let heading = link(&rule.name.text) + &escape(&heading(rule)[rule.name.text.len()..]);
         let comment = self.comment_above(rule.name.place).unwrap_or_default();
         let track: Vec<Box<dyn Node>> =
             vec![Box::new(SimpleStart), self.choice(&rule.alts), Box::new(SimpleEnd)];
         let mut diagram = Diagram::new(Sequence::new(track));
         let width = measure(&diagram);
         diagram.attr("width".to_owned()).or_insert(width.to_string());
-        let notation: Vec<_> = rule.alts.iter().map(|alt| format!("| {alt}")).collect();
+        let notation: Vec<_> = rule
+            .alts
+            .iter()
+            .map(|alt| match alt.level {
+                Some(fixity) => format!("{fixity}\n| {alt}"),
+                None => format!("| {alt}"),
+            })
+            .collect();
         let users = self.users_of(&rule.name.text);
         let users = if users.is_empty() { users } else { format!("<p>Used by {users}</p>") };
         format!(
@@ -85,7 +94,9 @@ impl Page<'_> {
             Pattern::External => "from an outside lexer".to_owned(),
         };
         let name = escape(&token.name.text);
-        let users = if token.skip { "skipped".to_owned() } else { self.users_of(&token.name.text) };
+        let remarks = remarks(token).into_iter().map(|remark| escape(&remark).to_string());
+        let users = Some(self.users_of(&token.name.text)).filter(|users| !users.is_empty());
+        let users = users.into_iter().chain(remarks).collect::<Vec<_>>().join("; ");
         format!("<tr id=\"{name}\"><th>{name}</th><td>{pattern}</td><td>{users}</td></tr>\n")
     }
 
@@ -105,6 +116,14 @@ impl Page<'_> {
     fn choice(&self, alts: &[Alt]) -> Box<dyn Node> {
         match alts {
             [] => Box::new(Comment::new("only ever an error".to_owned())),
+            [Alt { level: Some(_), .. }, ..] => {
+                let levels = alts.chunk_by(|_, next| next.level.is_none()).map(|level| {
+                    let choice = Choice::new(level.iter().map(|alt| self.sequence(alt)).collect());
+                    let fixity = level[0].level.map(|it| it.to_string()).unwrap_or_default();
+                    LabeledBox::new(choice, Comment::new(fixity))
+                });
+                Box::new(Choice::new(levels.collect()))
+            }
             [only] => self.sequence(only),
             _ => Box::new(Choice::new(alts.iter().map(|alt| self.sequence(alt)).collect())),
         }
@@ -148,9 +167,21 @@ impl Page<'_> {
                 Box::new(Optional::new(Repeat::new(self.item(inner)?, Empty)))
             }
             ItemKind::OneOrMore(inner) => Box::new(Repeat::new(self.item(inner)?, Empty)),
-            ItemKind::Gather { separator, element } => {
-                Box::new(Repeat::new(self.item(element)?, self.item(separator)?))
+            ItemKind::Gather { separator, element, at_least_one, trailing } => {
+                let mut list: Box<dyn Node> =
+                    Box::new(Repeat::new(self.item(element)?, self.item(separator)?));
+                if *trailing {
+                    // Drawn by its text, as nested separators would double each time.
+                    let last = match separator.parts().is_empty() {
+                        true => self.item(separator)?,
+                        false => Box::new(Comment::new(separator.to_string())),
+                    };
+                    list = Box::new(Sequence::new(vec![list, Box::new(Optional::new(last))]));
+                }
+                if *at_least_one { list } else { Box::new(Optional::new(list)) }
             }
+            ItemKind::Instance(name, _) => self.linked(NonTerminal::new(item.to_string()), name),
+            ItemKind::Predicate { .. } => Box::new(Comment::new(item.to_string())),
             ItemKind::Ahead(inner) => return labelled(inner, "followed by"),
             ItemKind::NotAhead(inner) => return labelled(inner, "not followed by"),
             ItemKind::Forced(inner) => return self.item(inner),

@@ -1,92 +1,107 @@
-//! One pass over the tokens: each form of the notation, as its definition reads.
+//! The passes over the tokens: each form of the notation, as its definition reads.
 
 use std::collections::HashMap;
 
+use pegasp_runtime::internal::outline::Veto;
+use pegasp_runtime::internal::patterns::Patterns;
+use pegasp_runtime::internal::{COSTLY, Cycles, Seeds, Stuck, TokenSet, grow};
 use pegasp_runtime::trace::report;
-use pegasp_runtime::{Cause, Error, Failure, MAX_DEPTH, Parsed, Span, Token, Tokens};
+use pegasp_runtime::{Cause, Error, Failure, Lexer, MAX_DEPTH, Parsed, Span, Token, TokenKind};
 
-use super::{Interpreter, Kind, Match, Memo, Semantics};
-use crate::backend::token_set::TokenSet;
-use crate::model::{self, Alt, Step};
-use crate::syntax::Rule;
+use super::{Interpreter, Kind, Match, Semantics};
+use crate::model::outline::Tables;
+use crate::model::{self, Alt, Model, Pass, Step};
 
 /// Generated parsers count only some of their calls, so they get further on the same limit.
 const MAX_CALLS: usize = 5 * MAX_DEPTH;
 
 /// A match, no match, which leaves the position as it was, or the end of the parse.
-type Outcome<V> = Result<Option<V>, Cause<Kind, Error>>;
+type Outcome<V> = Result<Option<V>, Stop>;
+type Stop = Box<Cause<Kind, Error>>;
 
-pub(super) struct Machine<'m, S: Semantics> {
-    interpreter: &'m Interpreter<'m>,
-    tokens: &'m Tokens<Kind>,
+pub(super) struct Machine<'m, 's, S: Semantics> {
+    interpreter: &'m Interpreter,
+    model: &'m Model,
+    lexer: &'m mut Lexer<'s, Kind>,
     semantics: &'m mut S,
-    packrat: bool,
     pos: usize,
     furthest: usize,
     depth: usize,
+    pass: Pass,
     /// Whether `invalid_` rules run.
     diagnosing: bool,
-    /// Whether this is inside a `!` or an `invalid_` rule, which expect nothing.
-    negated: bool,
-    /// In the second pass, the token at which `expected` is gathered.
-    watched: Option<usize>,
-    expected: TokenSet,
-    memo: HashMap<Key, Remembered<S::Value>>,
+    /// The number of calls so far, with one for a call that is remembered.
+    calls: usize,
+    /// By rule, position and `diagnosing`, a result and the position after it.
+    memo: HashMap<(usize, usize, bool), (Option<S::Value>, usize)>,
+    cycles: Cycles,
+    seeds: Vec<Seeds<S::Value>>,
+    vetoes: Vec<Veto>,
 }
 
-/// A rule, a position, and whatever else the call depends on.
-type Key = (usize, usize, [bool; 2]);
-/// A result, and the position after it.
-type Remembered<V> = (Option<V>, usize);
-
-impl<'m, S: Semantics> Machine<'m, S> {
-    pub fn run(
-        interpreter: &'m Interpreter<'m>,
-        rule: usize,
-        tokens: &'m Tokens<Kind>,
+impl<'m, 's, S: Semantics> Machine<'m, 's, S> {
+    pub fn new(
+        interpreter: &'m Interpreter,
+        lexer: &'m mut Lexer<'s, Kind>,
         semantics: &'m mut S,
-        packrat: bool,
-    ) -> Result<Parsed<S::Value>, Failure<Kind, Error>> {
-        let mut machine = Machine {
+    ) -> Self {
+        Machine {
             interpreter,
-            tokens,
+            model: &interpreter.model,
+            lexer,
             semantics,
-            packrat,
             pos: 0,
             furthest: 0,
             depth: 0,
+            pass: Pass::First,
             diagnosing: false,
-            negated: false,
-            watched: None,
-            expected: TokenSet::NONE,
+            calls: 0,
             memo: HashMap::new(),
-        };
-        let first = machine.call(rule);
-        let stuck = machine.furthest;
-        let (cause, furthest) = match first {
-            Ok(Some(value)) => return Ok(Parsed { value, consumed: machine.pos, furthest: stuck }),
-            Ok(None) => machine.second_pass(rule),
-            Err(cause) => (cause, stuck),
-        };
-        Err(Failure { cause, stuck, furthest })
-    }
-
-    fn second_pass(mut self, rule: usize) -> (Cause<Kind, Error>, usize) {
-        let stuck = self.furthest;
-        (self.pos, self.diagnosing, self.watched) = (0, true, Some(stuck));
-        self.memo.clear();
-        match self.call(rule) {
-            Ok(Some(_)) | Err(Cause::TooDeep) => (Cause::NoMatch(Vec::new()), stuck),
-            Ok(None) => {
-                let expected = self.interpreter.lexer.members(self.expected).collect();
-                (Cause::NoMatch(expected), self.furthest)
-            }
-            Err(cause) => (cause, self.furthest),
+            cycles: Cycles::default(),
+            seeds: interpreter.names.iter().map(|_| Seeds::default()).collect(),
+            vetoes: Vec::new(),
         }
     }
 
+    pub fn run(
+        mut self,
+        rule: usize,
+        patterns: &Patterns<Kind>,
+    ) -> Result<Parsed<S::Value>, Failure<Kind, Error>> {
+        let first = self.call(rule);
+        let stuck = self.furthest;
+        let fail = |cause, furthest| Err(Failure { cause, stuck, furthest });
+        match first {
+            Ok(Some(value)) => return Ok(Parsed { value, consumed: self.pos, furthest: stuck }),
+            Err(cause) => return fail(*cause, stuck),
+            Ok(None) => {}
+        }
+        let vetoes = std::mem::take(&mut self.vetoes);
+        (self.pos, self.pass, self.diagnosing) = (0, Pass::Second, true);
+        self.memo.clear();
+        let furthest = match self.call(rule).map_err(|cause| *cause) {
+            Ok(Some(_)) | Err(Cause::TooDeep) => stuck,
+            Ok(None) => self.furthest,
+            Err(cause) => return fail(cause, self.furthest),
+        };
+        let tables = Tables::new(self.model);
+        let Lexer { source, ref tokens, .. } = *self.lexer;
+        let outline = &tables.outline();
+        let stuck = Stuck {
+            outline,
+            patterns,
+            rule,
+            source,
+            tokens,
+            at: stuck,
+            vetoes: &vetoes,
+            progress: &[],
+        };
+        fail(Cause::NoMatch(Box::new(stuck.expected())), furthest)
+    }
+
     fn token(&self, index: usize) -> Token<Kind> {
-        self.tokens.at(index.min(self.tokens.kinds().len() - 1))
+        self.lexer.tokens.at(index.min(self.lexer.tokens.kinds().len() - 1))
     }
 
     fn backtrack(&mut self, mark: usize) {
@@ -95,11 +110,11 @@ impl<'m, S: Semantics> Machine<'m, S> {
     }
 
     fn call(&mut self, id: usize) -> Outcome<S::Value> {
-        if self.interpreter.model.is_invalid(id) && !self.diagnosing {
+        if self.model.is_invalid(id) && !self.diagnosing {
             return Ok(None);
         }
         if self.depth == MAX_CALLS {
-            return Err(Cause::TooDeep);
+            return Err(Cause::TooDeep.into());
         }
         let (start, first) = (self.pos, self.token(self.pos));
         report::enter(self.interpreter.names[id], first);
@@ -113,75 +128,73 @@ impl<'m, S: Semantics> Machine<'m, S> {
     }
 
     fn remembered(&mut self, id: usize) -> Outcome<S::Value> {
-        let (start, memo) =
-            (self.pos, self.interpreter.memos[usize::from(self.watched.is_some())][id]);
-        let key = match memo {
-            Memo::Optional if self.packrat => (id, start, [self.diagnosing, self.negated]),
-            Memo::Optional | Memo::Never => return self.rule(id),
-            Memo::Declared | Memo::Grow { .. } => (id, start, [false; 2]),
-        };
-        if !self.memo.contains_key(&key) {
-            let result = match memo {
-                Memo::Grow { .. } => self.grow(key)?,
-                _ => (self.rule(id)?, self.pos),
-            };
-            if memo == (Memo::Grow { alone: false }) {
-                self.memo.remove(&key);
-            } else {
-                self.memo.insert(key, result.clone());
-            }
-            self.pos = result.1;
-            return Ok(result.0);
+        let (start, cycle) = (self.pos, self.model.left_cycle(id, self.pass));
+        if let Some(cycle) = cycle.filter(|&cycle| self.cycles.is_growing(cycle, start)) {
+            return self.grow(id, cycle);
         }
-        report::recall();
-        let (value, end) = self.memo[&key].clone();
-        self.pos = if value.is_some() { end } else { start };
+        // What `(memo)` keeps holds whether or not the `invalid_` rules were on.
+        let is_declared = self.model.grammar.rules[id].memo;
+        let key = (id, start, self.diagnosing && !is_declared);
+        self.calls += 1;
+        if let Some((value, end)) = self.memo.get(&key).cloned() {
+            report::recall();
+            self.pos = end;
+            return Ok(value);
+        }
+        let calls = self.calls;
+        let value = match cycle {
+            Some(cycle) => self.grow(id, cycle)?,
+            None => self.rule(id)?,
+        };
+        if is_declared || self.interpreter.remembers && self.calls - calls > COSTLY {
+            self.calls = calls;
+            self.memo.insert(key, (value.clone(), self.pos));
+        }
         Ok(value)
     }
 
-    /// Runs a left-recursive rule on its own last result, for as long as that gets longer.
-    fn grow(&mut self, key: Key) -> Result<Remembered<S::Value>, Cause<Kind, Error>> {
-        let (id, start, _) = key;
-        let (mut best, mut end) = (None, start);
-        loop {
-            self.memo.insert(key, (best.clone(), end));
-            self.pos = start;
-            match self.rule(id)? {
-                Some(value) if best.is_none() || self.pos > end => {
-                    (best, end) = (Some(value), self.pos)
-                }
-                _ => return Ok((best, end)),
-            }
+    fn grow(&mut self, id: usize, cycle: usize) -> Outcome<S::Value> {
+        let (start, mut stop, mut is_seed) = (self.pos, None, true);
+        let attempt = |this: &mut Self| {
+            (this.pos, is_seed) = (start, false);
+            let value = this.rule(id).map_err(|cause| stop = Some(cause));
+            Some((value.ok()??, this.pos))
+        };
+        let grown = grow(self, cycle, start, |it| (&mut it.cycles, &mut it.seeds[id]), attempt);
+        if is_seed {
+            report::recall();
         }
+        self.pos = grown.as_ref().map_or(start, |it| it.1);
+        stop.map_or(Ok(grown.map(|it| it.0)), Err)
     }
 
     fn rule(&mut self, id: usize) -> Outcome<S::Value> {
-        let model = &self.interpreter.model;
-        let (rule, diagnosing) = (&model.grammar.rules[id], self.diagnosing);
-        self.diagnosing &= !rule.name.text.ends_with("_without_invalid");
-        let negated = self.negated;
-        self.negated |= rule.is_invalid();
-        let outcome = self.choice(&model.rules[id], Some(rule));
-        (self.diagnosing, self.negated) = (diagnosing, negated);
+        let diagnosing = self.diagnosing;
+        self.diagnosing &= !self.model.grammar.rules[id].mutes_invalid_rules();
+        let outcome = self.choice(&self.model.rules[id], Some(id));
+        self.diagnosing = diagnosing;
         outcome
     }
 
-    fn choice(&mut self, alts: &'m [Alt], rule: Option<&'m Rule>) -> Outcome<S::Value> {
+    fn choice(&mut self, alts: &'m [Alt], rule: Option<usize>) -> Outcome<S::Value> {
         let start = self.pos;
-        let can_match = !rule.is_some_and(Rule::never_matches);
         for alt in alts {
             let (mut items, mut is_cut) = (Vec::with_capacity(alt.steps.len()), false);
             for step in &alt.steps {
-                is_cut |= step.kind == model::Kind::Cut;
-                let Some(value) = self.step(step)? else { break };
+                is_cut |= matches!(step.kind, model::Kind::Cut);
+                let value = match step.kind {
+                    model::Kind::Predicate { positive, .. } => {
+                        self.predicate(step, positive, start)
+                    }
+                    _ => self.step(step)?,
+                };
+                let Some(value) = value else { break };
                 items.push(value);
             }
-            if items.len() == alt.steps.len() {
-                let found = Match { rule, place: alt.place, items, tokens: start..self.pos };
-                let value = self.semantics.alternative(found).map_err(Cause::Raised)?;
-                if value.is_some() && can_match {
-                    return Ok(value);
-                }
+            if items.len() == alt.steps.len()
+                && let Some(value) = self.act(alt, rule, items, start)?
+            {
+                return Ok(Some(value));
             }
             self.backtrack(start);
             if is_cut {
@@ -191,40 +204,85 @@ impl<'m, S: Semantics> Machine<'m, S> {
         Ok(None)
     }
 
+    #[inline(never)]
+    fn act(
+        &mut self,
+        alt: &Alt,
+        id: Option<usize>,
+        items: Vec<S::Value>,
+        start: usize,
+    ) -> Outcome<S::Value> {
+        let rule = id.map(|id| &self.model.grammar.rules[id]);
+        let is_implied = id.is_some_and(|id| self.model.is_implied(id, alt));
+        let found = Match { rule, place: alt.place, is_implied, items, span: self.span(start) };
+        let value = self.semantics.alternative(found).map_err(Cause::Raised)?;
+        if value.is_none() {
+            self.vetoes.push(Veto { id: alt.id, start, end: self.pos });
+        }
+        Ok(value.filter(|_| !rule.is_some_and(|rule| rule.never_matches())))
+    }
+
+    /// The tokens from `start` up to here, less the layout tokens at their end.
+    fn span(&self, start: usize) -> Span {
+        let first = self.token(start).span.start;
+        let last =
+            (start..self.pos).map(|index| self.token(index)).rfind(|it| !it.kind.is_layout());
+        Span { start: first, end: last.map_or(first, |token| token.span.end) }
+    }
+
+    #[inline(never)]
+    fn predicate(&mut self, step: &Step, positive: bool, start: usize) -> Option<S::Value> {
+        if self.semantics.predicate(step.place, self.span(start)).is_some_and(|it| it != positive) {
+            self.vetoes.push(Veto { id: step.id, start, end: self.pos });
+            return None;
+        }
+        Some(self.semantics.list(Vec::new(), Vec::new()))
+    }
+
     fn step(&mut self, step: &'m Step) -> Outcome<S::Value> {
+        match &step.kind {
+            model::Kind::Token(set) => Ok(self.take(set)),
+            model::Kind::Rule(id) => self.call(*id),
+            model::Kind::Group(alts) => self.choice(alts, None),
+            _ => self.other_step(step),
+        }
+    }
+
+    /// Apart from [`step`](Machine::step), so that a deep parse needs less stack.
+    #[inline(never)]
+    fn other_step(&mut self, step: &'m Step) -> Outcome<S::Value> {
         let start = self.pos;
-        let items = match &step.kind {
-            model::Kind::Token(set) => return Ok(self.take(*set)),
-            model::Kind::Rule(id) => return self.call(*id),
-            model::Kind::Group(alts) => return self.choice(alts, None),
-            model::Kind::Unknown(_) => return Ok(None),
-            model::Kind::Forced(inner) => {
-                let model = &self.interpreter.model;
-                return match self.step(inner)? {
-                    None => {
-                        Err(Cause::Missing { what: model.source(inner.place).leak(), token: start })
-                    }
-                    value => Ok(value),
-                };
+        let matches = match step.kind {
+            model::Kind::Contextual(kind) => {
+                self.lexer.reread(start, self.interpreter.kinds.all[kind]);
+                return Ok(self.take(&TokenSet::of(kind)));
             }
-            model::Kind::Cut => Vec::new(),
-            model::Kind::Optional(inner) => self.step(inner)?.into_iter().collect(),
-            model::Kind::Repeat { element, separator, at_least_one } => {
-                return self.repeat(element, separator.as_deref(), *at_least_one);
+            model::Kind::Forced(ref inner) => {
+                let missing =
+                    || Cause::Missing { what: self.model.demanded(inner).leak(), token: start };
+                let value = self.step(inner)?;
+                return value.map(Some).ok_or_else(|| missing().into());
             }
-            model::Kind::Look { positive, inner } => {
-                let negated = self.negated;
-                self.negated |= !positive;
+            model::Kind::Optional(ref inner) => {
+                let items = self.step(inner)?.into_iter().collect();
+                return Ok(Some(self.semantics.list(items, Vec::new())));
+            }
+            model::Kind::Repeat { ref element, ref separator, at_least_one, trailing } => {
+                return self.repeat(element, separator.as_deref(), at_least_one, trailing);
+            }
+            model::Kind::Look { positive, ref inner } => {
                 let found = self.step(inner)?.is_some();
-                self.negated = negated;
                 self.backtrack(start);
-                if found != *positive {
-                    return Ok(None);
-                }
-                Vec::new()
+                found == positive
             }
+            model::Kind::Between(gap) => {
+                self.examine();
+                self.lexer.tokens.has_gap(self.lexer.source, start, gap)
+            }
+            model::Kind::Cut => true,
+            _ => false,
         };
-        Ok(Some(self.semantics.list(items, Vec::new())))
+        Ok(matches.then(|| self.semantics.list(Vec::new(), Vec::new())))
     }
 
     fn repeat(
@@ -232,30 +290,34 @@ impl<'m, S: Semantics> Machine<'m, S> {
         element: &'m Step,
         separator: Option<&'m Step>,
         at_least_one: bool,
+        trailing: bool,
     ) -> Outcome<S::Value> {
         let (mut items, mut separators, mut end) = (Vec::new(), Vec::new(), self.pos);
         while let Some(item) = self.step(element)? {
             items.push(item);
-            end = self.pos;
+            (end, self.calls) = (self.pos, self.calls + 1);
             if let Some(separator) = separator {
                 let Some(value) = self.step(separator)? else { break };
                 separators.push(value);
+                end = if trailing { self.pos } else { end };
             }
         }
         self.backtrack(end);
-        separators.truncate(items.len().saturating_sub(1));
+        separators.truncate(items.len().saturating_sub(usize::from(!trailing)));
         Ok((!items.is_empty() || !at_least_one).then(|| self.semantics.list(items, separators)))
     }
 
-    fn take(&mut self, set: TokenSet) -> Option<S::Value> {
+    fn examine(&mut self) {
         self.furthest = self.furthest.max(self.token(self.pos).index);
-        if self.watched == Some(self.pos) && !self.negated {
-            self.expected |= set;
-        }
-        let next = self.tokens.kinds().get(self.pos)?;
-        self.interpreter.lexer.is_in(*next, set).then(|| {
+    }
+
+    fn take(&mut self, set: &TokenSet) -> Option<S::Value> {
+        self.examine();
+        let next = self.lexer.tokens.kinds().get(self.pos)?;
+        set.contains(next.index()).then(|| {
+            self.lexer.settle(self.pos);
             self.pos += 1;
-            self.semantics.token(self.pos - 1)
+            self.semantics.token(self.token(self.pos - 1))
         })
     }
 }

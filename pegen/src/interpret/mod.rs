@@ -1,106 +1,52 @@
 //! Parses by a grammar at once, by the plain meaning of the notation.
 //!
-//! It is behind `pegen run`, and it is what generated parsers are tested against.
+//! It is behind `pegen run`, and it is what generated parsers are tested against. It reads the model,
+//! and nothing of the backend.
 
 mod lexer;
 mod machine;
+mod semantics;
 mod tree;
 
-use std::ops::Range;
+use std::collections::HashSet;
 
-use pegasp_runtime::{Error, Failure, Parsed, Tokens};
+use pegasp_runtime::{Error, Failure, Lexer, Parsed, Tokens, indent};
 
 pub use lexer::Kind;
+pub use semantics::{Match, Semantics};
 pub use tree::ParseTree;
 
-use crate::backend::lexicon::Lexicon;
-use crate::entry::Lexing;
-use crate::model::Model;
-use crate::syntax::{Grammar, Place, Rule};
+use crate::model::entry::Lexing;
+use crate::model::{self, Model};
+use crate::syntax::{Grammar, Place};
 use crate::{Diagnostic, Diagnostics};
-use lexer::Lexer;
+use lexer::Kinds;
 use machine::Machine;
 use tree::TreeBuilder;
 
-/// Stands in for a grammar's actions.
-pub trait Semantics {
-    /// What is made of a match.
-    type Value: Clone;
-
-    /// The value of the token of this index.
-    fn token(&mut self, index: usize) -> Self::Value;
-
-    /// The value of a repetition or an option, and the empty one of a lookahead or a cut.
-    fn list(&mut self, items: Vec<Self::Value>, separators: Vec<Self::Value>) -> Self::Value;
-
-    /// The value of an alternative, or `None` to fail it.
-    ///
-    /// # Errors
-    ///
-    /// One that ends the parse.
-    fn alternative(&mut self, found: Match<Self::Value>) -> Result<Option<Self::Value>, Error>;
-}
-
-/// An alternative whose items have all matched.
-pub struct Match<'g, V> {
-    /// Its rule, unless it is in a group.
-    pub rule: Option<&'g Rule>,
-    /// Where the alternative stands in the grammar.
-    pub place: Place,
-    /// The value of each item.
-    pub items: Vec<V>,
-    /// The indexes of the tokens that it consumed.
-    pub tokens: Range<usize>,
-}
-
 /// A grammar that is ready to parse.
-pub struct Interpreter<'g> {
-    model: Model<'g>,
-    lexer: Lexer,
+pub struct Interpreter {
+    model: Model,
+    kinds: Kinds,
     /// By rule, its name, which a trace wants to keep.
     names: Vec<&'static str>,
-    /// By pass and by rule, how its results are remembered.
-    memos: [Vec<Memo>; 2],
+    /// Whether costly results are remembered in any rule. That changes only the time that it takes.
+    pub remembers: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Memo {
-    /// It is part of a left recursion, and its result changes as the seed grows.
-    Never,
-    /// Only to save time.
-    Optional,
-    Declared,
-    /// It leads a left recursion, alone or with other rules.
-    Grow {
-        alone: bool,
-    },
-}
+/// What a generated parser would give, and the tokens that it would have read.
+pub type Run<V> = (Result<Parsed<V>, Failure<Kind, Error>>, Tokens<Kind>);
 
-fn memos(model: &Model, in_second_pass: bool) -> Vec<Memo> {
-    let declared = |rule: &Rule| if rule.memo { Memo::Declared } else { Memo::Optional };
-    let mut memos: Vec<_> = model.grammar.rules.iter().map(declared).collect();
-    let calls = model.left_calls(in_second_pass);
-    for mut cycle in calls.cycles() {
-        cycle.sort_by_key(|&id| model.name(id));
-        let leaders = calls.leaders(&cycle);
-        let grow = Memo::Grow { alone: leaders.len() == 1 };
-        for id in cycle {
-            memos[id] = if leaders.contains(&id) { grow } else { Memo::Never };
-        }
-    }
-    memos
-}
-
-impl<'g> Interpreter<'g> {
+impl Interpreter {
     /// Prepares a grammar that has passed the checks. The names in it are never freed.
     ///
     /// # Errors
     ///
     /// The grammar needs a lexer from outside.
-    pub fn new(grammar: &'g Grammar) -> Result<Self, Diagnostics> {
+    pub fn new(grammar: &Grammar) -> Result<Self, Diagnostics> {
         let fail = |errors| Diagnostics::new(&grammar.files, errors);
-        let lexing = Lexing::of(grammar);
-        if let Lexing::Outside(index) = lexing {
+        let model = Model::new(grammar).map_err(fail)?;
+        if let Lexing::Outside(index) = model.lexing {
             let name = &grammar.tokens[index].name;
             let message =
                 format!("cannot run this grammar: `{}` needs an outside lexer", name.text);
@@ -108,85 +54,108 @@ impl<'g> Interpreter<'g> {
                 "give the token a pattern, or build the parser with its lexer and trace that";
             return Err(fail(vec![Diagnostic::error(name.place, message).help(help)]));
         }
-        let model = Model::new(grammar, Lexicon::new(grammar).map_err(fail)?);
-        let lexer = Lexer::new(&model.lexicon, lexing == Lexing::Indented).ok_or_else(|| {
-            let error = Diagnostic::error(Place::default(), "the token patterns are too large");
-            fail(vec![error.help("make the regexes simpler")])
-        })?;
-        let memos = [false, true].map(|in_second_pass| memos(&model, in_second_pass));
-        let names = grammar.rules.iter().map(|rule| &*rule.name.text.clone().leak()).collect();
-        Ok(Interpreter { model, lexer, names, memos })
+        let names = (0..model.rules.len()).map(|id| &*model.name(id).to_owned().leak()).collect();
+        Ok(Interpreter { kinds: Kinds::new(&model), model, names, remembers: true })
     }
 
-    /// The actions that have a say in what matches, as errors for one who cannot run them.
-    pub fn deciding_actions(&self) -> Diagnostics {
+    /// The Rust that has a say in what matches, as errors for one who cannot run it.
+    pub fn deciding_code(&self) -> Diagnostics {
         let model = &self.model;
-        let rules = (0..model.rules.len()).filter(|&rule| !model.explains(rule));
-        let actions = rules.flat_map(|rule| model.choices(rule).flatten()).filter_map(|it| it.veto);
-        let errors = actions.map(|place| {
-            Diagnostic::error(place, "cannot run this grammar: this action decides what matches")
-                .help("`--ignore-actions` takes every action to succeed")
+        let mut code: Vec<(Place, &str)> =
+            model.lexicon.hooks().map(|it| (it.place, "hook")).collect();
+        for rule in (0..model.rules.len()).filter(|&rule| !model.explains(rule)) {
+            let vetoes = model.choices(rule).flatten().filter(|alt| alt.may_veto);
+            code.extend(vetoes.flat_map(|alt| &alt.action).map(|action| (action.place, "action")));
+            let predicates = model
+                .steps(rule)
+                .into_iter()
+                .filter(|it| matches!(it.kind, model::Kind::Predicate { .. }));
+            code.extend(predicates.map(|step| (step.place, "predicate")));
+        }
+        let errors = code.into_iter().map(|(place, what)| {
+            Diagnostic::error(
+                place,
+                format!("cannot run this grammar: this {what} decides what matches"),
+            )
+            .help("`--ignore-actions` takes every action and predicate to succeed")
         });
         Diagnostics::new(&model.grammar.files, errors.collect())
     }
 
-    /// The tokens of a text.
-    ///
-    /// # Errors
-    ///
-    /// Indentation that fits no block.
-    pub fn lex(&mut self, source: &str) -> Result<Tokens<Kind>, Error> {
-        self.lexer.lex(source)
+    /// Each alternative that somebody wrote for valid input, once, with its place and its text.
+    pub(crate) fn alternatives(&self) -> Vec<(Place, String)> {
+        let model = &self.model;
+        let can_match = |alt: &&model::Alt| {
+            !alt.steps
+                .iter()
+                .any(|step| matches!(step.kind, model::Kind::Rule(id) if model.explains(id)))
+        };
+        let mut alternatives = Vec::new();
+        for rule in (0..model.rules.len()).filter(|&rule| !model.explains(rule)) {
+            let (mut alts, mut pending) = (Vec::from_iter(&model.rules[rule]), Vec::new());
+            pending.extend(alts.iter().flat_map(|alt| &alt.steps));
+            // A choice among tokens is one item, and a lookahead only tests.
+            while let Some(step) = pending.pop() {
+                match &step.kind {
+                    _ if step.is_test() || step.as_tokens().is_some() => continue,
+                    model::Kind::Group(inner) if inner.len() > 1 => alts.extend(inner),
+                    _ => {}
+                }
+                pending.extend(step.parts());
+            }
+            let alts =
+                alts.into_iter().filter(can_match).filter(|alt| !model.is_implied(rule, alt));
+            alternatives.extend(alts.map(|alt| (alt.place, model.describe(rule, alt))));
+        }
+        alternatives.sort();
+        alternatives.dedup_by_key(|(place, _)| *place);
+        alternatives
     }
 
     /// Matches the rule of this index at the first token, and makes the second pass if that fails.
     ///
-    /// With `packrat`, every rule is remembered. That changes only the time that it takes.
-    ///
     /// # Errors
     ///
-    /// What a generated parser would give.
+    /// Indentation that fits no block.
     pub fn run<S: Semantics>(
         &self,
         rule: usize,
-        tokens: &Tokens<Kind>,
+        source: &str,
         semantics: &mut S,
-        packrat: bool,
-    ) -> Result<Parsed<S::Value>, Failure<Kind, Error>> {
-        Machine::run(self, rule, tokens, semantics, packrat)
+    ) -> Result<Run<S::Value>, Error> {
+        self.kinds.with_patterns(&self.model, |patterns| {
+            let mut lexer = Lexer::by_tables(source, patterns);
+            lexer.start();
+            if let Some(layout) = self.kinds.layout {
+                lexer.tokens = indent::insert(source, &lexer.tokens, layout)?;
+            }
+            let outcome = Machine::new(self, &mut lexer, semantics).run(rule, patterns);
+            Ok((outcome, lexer.tokens))
+        })
     }
-}
 
-/// Parses all of `source` by the first start rule, into a tree of rules and tokens.
-///
-/// # Errors
-///
-/// The outer one if the grammar cannot be run, and the inner one for a mistake in the source.
-pub fn parse<'s>(
-    grammar: &Grammar,
-    source: &'s str,
-    settings: Settings,
-) -> Result<Result<ParseTree<'s>, Error>, Diagnostics> {
-    let mut whole = grammar.clone();
-    let entry = crate::entry::add_entries(&mut whole).first().map_or(0, |entry| entry.rule);
-    let mut interpreter = Interpreter::new(&whole)?;
-    let deciding = interpreter.deciding_actions();
-    if !settings.ignore_actions && !deciding.list().is_empty() {
-        return Err(deciding);
+    /// Parses all of `source` by the first start rule, into a tree of rules and tokens. It takes
+    /// every action and predicate to succeed.
+    ///
+    /// # Errors
+    ///
+    /// The first syntax error.
+    pub fn parse<'s>(&self, source: &'s str) -> Result<ParseTree<'s>, Error> {
+        self.parse_reaching(source, &mut HashSet::new())
     }
-    Ok(interpreter.lex(source).and_then(|tokens| {
+
+    /// The same, and adds the places of the alternatives that matched on the way.
+    pub(crate) fn parse_reaching<'s>(
+        &self,
+        source: &'s str,
+        reached: &mut HashSet<Place>,
+    ) -> Result<ParseTree<'s>, Error> {
+        let source = source.strip_prefix('\u{feff}').unwrap_or(source);
+        let rule = self.model.entries.first().and_then(|entry| entry.whole).unwrap_or(0);
         let mut builder = TreeBuilder::default();
-        let result = interpreter.run(entry, &tokens, &mut builder, settings.packrat);
-        let root = result.map_err(|failure| failure.explain(source, &tokens))?.value;
-        Ok(builder.finish(root, entry >= grammar.rules.len(), source, tokens))
-    }))
-}
-
-/// How [`parse`] goes about it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Settings {
-    /// Whether actions that may fail are taken to succeed, instead of being refused.
-    pub ignore_actions: bool,
-    /// See [`Interpreter::run`].
-    pub packrat: bool,
+        let (outcome, tokens) = self.run(rule, source, &mut builder)?;
+        reached.extend(&builder.reached);
+        let root = outcome.map_err(|failure| failure.explain(source, &tokens))?.value;
+        Ok(builder.finish(root, source, tokens))
+    }
 }

@@ -1,11 +1,12 @@
 //! The tree of the rules and tokens that matched.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use pegasp_runtime::{Error, TokenKind, Tokens};
+use pegasp_runtime::{Error, Token, TokenKind, Tokens};
 
 use super::{Kind, Match, Semantics};
+use crate::syntax::Place;
 
 /// The deepest level that is shown by indentation alone.
 const MAX_INDENT: usize = 60;
@@ -23,6 +24,7 @@ enum Node {
 pub(super) struct TreeBuilder {
     nodes: Vec<Node>,
     names: HashMap<String, usize>,
+    pub reached: HashSet<Place>,
 }
 
 impl TreeBuilder {
@@ -31,17 +33,7 @@ impl TreeBuilder {
         self.nodes.len() - 1
     }
 
-    /// `is_wrapped`: the root only adds `ENDMARKER` to the rule that the grammar starts with.
-    pub fn finish(
-        self,
-        mut root: usize,
-        is_wrapped: bool,
-        source: &str,
-        tokens: Tokens<Kind>,
-    ) -> ParseTree<'_> {
-        if let (true, Node::Rule(_, children)) = (is_wrapped, &self.nodes[root]) {
-            root = children[0];
-        }
+    pub fn finish(self, root: usize, source: &str, tokens: Tokens<Kind>) -> ParseTree<'_> {
         let names = self.names.into_iter().map(|(name, index)| (index, name)).collect();
         ParseTree { nodes: self.nodes, names, root, source, tokens }
     }
@@ -50,8 +42,8 @@ impl TreeBuilder {
 impl Semantics for TreeBuilder {
     type Value = usize;
 
-    fn token(&mut self, index: usize) -> usize {
-        self.add(Node::Token(index))
+    fn token(&mut self, token: Token<Kind>) -> usize {
+        self.add(Node::Token(token.index))
     }
 
     fn list(&mut self, items: Vec<usize>, separators: Vec<usize>) -> usize {
@@ -61,9 +53,13 @@ impl Semantics for TreeBuilder {
     }
 
     fn alternative(&mut self, found: Match<usize>) -> Result<Option<usize>, Error> {
+        if found.is_implied {
+            return Ok(found.items.first().copied());
+        }
+        self.reached.insert(found.place);
         let Some(rule) = found.rule else { return Ok(Some(self.add(Node::List(found.items)))) };
         let count = self.names.len();
-        let name = *self.names.entry(rule.name.text.clone()).or_insert(count);
+        let name = *self.names.entry(rule.base_name().to_owned()).or_insert(count);
         Ok(Some(self.add(Node::Rule(name, found.items))))
     }
 }

@@ -27,7 +27,8 @@ fn starts_definition(text: &str) -> bool {
     let after_name = line.trim_start_matches(is_word);
     let after_blanks = after_name.trim_start();
     let has_colon = after_blanks.starts_with(':')
-        || after_blanks.starts_with(['[', '(']) && (line.contains("]:") || line.contains("):"));
+        || after_blanks.starts_with(['[', '(', '<'])
+            && ["]:", "):", ">:"].iter().any(|end| line.contains(end));
     line.starts_with('@') || after_name.len() < line.len() && has_colon
 }
 
@@ -140,6 +141,24 @@ impl<'a> Cursor<'a> {
                 .help(r#"the escapes are \\ \' \" \n \r \t \0 \x41 and \u{1F600}"#)
         })?;
         Ok(Text { text, place })
+    }
+
+    /// The literal that must come next.
+    pub fn quoted_text(&mut self, what: &str) -> Parsed<Text> {
+        match self.peek() {
+            Some((start, '\'' | '"')) => self.literal(start),
+            _ => Err(self.expected(what).help("write it in quotes")),
+        }
+    }
+
+    /// Takes the word `wanted` if it comes next.
+    pub fn eat_word(&mut self, wanted: &str) -> bool {
+        let mut ahead = *self;
+        let is_next = ahead.word().is_some_and(|word| word.text == wanted);
+        if is_next {
+            *self = ahead;
+        }
+        is_next
     }
 
     /// The regex whose `/` stands at `start`. A `/` in a class or after `\` does not end it.

@@ -3,7 +3,7 @@
 use super::code::{self, Language, first_line};
 use super::cursor::{Cursor, Parsed};
 use crate::Diagnostic;
-use crate::syntax::{Meta, NamedItem, Pattern, Place, Rule, Text, TokenDef, is_token_name};
+use crate::syntax::{Meta, NamedItem, Origin, Place, Rule, Text, TokenDef, is_token_name};
 
 /// What a definition does to an imported one of the same name.
 pub(super) enum Change {
@@ -20,7 +20,8 @@ pub(super) enum Change {
 #[derive(Default)]
 pub(super) struct File {
     pub metas: Vec<Meta>,
-    pub tokens: Vec<(TokenDef, Option<Change>)>,
+    /// Each with whether it replaces an imported one.
+    pub tokens: Vec<(TokenDef, bool)>,
     pub rules: Vec<(Rule, Option<Change>)>,
     pub errors: Vec<Diagnostic>,
 }
@@ -62,12 +63,10 @@ impl File {
                 .help("indent the lines that continue a rule; comments start with `#`")
         })?;
         if is_token_name(&name.text) {
-            let token = TokenDef { name, pattern: Pattern::External, skip: false, layout: false };
-            let (token, change) = self.tokens.push_mut((token, None));
-            cursor.token(token, change)
+            let (token, is_replacement) = self.tokens.push_mut((TokenDef::new(name), false));
+            cursor.token(token, is_replacement)
         } else {
-            let rule = Rule { name, ty: None, memo: false, alts: Vec::new() };
-            let (rule, change) = self.rules.push_mut((rule, None));
+            let (rule, change) = self.rules.push_mut((Rule::new(name, Origin::Written), None));
             cursor.rule(rule, change)
         }
     }
@@ -100,11 +99,23 @@ impl Cursor<'_> {
     }
 
     fn rule(&mut self, rule: &mut Rule, change: &mut Option<Change>) -> Parsed<()> {
+        if self.eat('<').is_some() {
+            let help = "write parameters as in `list<item, separator>:`";
+            while rule.parameters.is_empty() || self.eat(',').is_some() {
+                let name = self.word().ok_or_else(|| self.expected("a parameter").help(help))?;
+                rule.parameters.push(name);
+            }
+            self.eat('>').ok_or_else(|| self.expected("`>`").help(help))?;
+        }
         rule.ty = self.code(['[', ']'])?;
         self.flags(|cursor, flag| {
             let new = match flag.text.as_str() {
                 "memo" => {
                     rule.memo = true;
+                    return Ok(());
+                }
+                "label" => {
+                    rule.label = Some(cursor.quoted_text("the label")?);
                     return Ok(());
                 }
                 "replace" => Change::Replace,
@@ -114,8 +125,8 @@ impl Cursor<'_> {
                 "after" => Change::After(cursor.items()?),
                 _ => {
                     return Err(unknown_flag(flag).help(
-                        "a rule can be `(memo)`, and can change an imported one with `(replace)`, \
-                         `(first)`, `(last)`, `(before item)` or `(after item)`",
+                        "a rule can be `(memo)` and have a `(label \"text\")`, and can change an \
+                         imported one with `(replace)`, `(first)`, `(last)`, `(before item)` or `(after item)`",
                     ));
                 }
             };
@@ -142,39 +153,11 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    fn token(&mut self, token: &mut TokenDef, change: &mut Option<Change>) -> Parsed<()> {
-        let help = format!(
-            "a token is one `/regex/`, one `'literal'` or `external`; a rule needs lower case in \
-             its name: `{}`",
-            token.name.text.to_lowercase()
-        );
-        self.flags(|_, flag| {
-            match flag.text.as_str() {
-                "skip" => token.skip = true,
-                "layout" => token.layout = true,
-                "replace" => *change = Some(Change::Replace),
-                _ => {
-                    let help = "a token can be `(skip)`, `(layout)` or `(replace)`";
-                    return Err(unknown_flag(flag).help(help));
-                }
-            }
-            Ok(())
-        })?;
-        self.colon(&help)?;
-        let missing = self.expected("the token's pattern").help(&help);
-        let pattern = match self.peek() {
-            Some((start, '/')) => Pattern::Regex(self.regex(start)?),
-            Some((start, '\'' | '"')) => Pattern::Literal(self.literal(start)?),
-            _ if self.word().is_some_and(|word| word.text == "external") => Pattern::External,
-            _ => return Err(missing),
-        };
-        self.end("the end of the token").map_err(|error| error.help(help))?;
-        token.pattern = pattern;
-        Ok(())
-    }
-
     /// Any number of `(flag, flag)`.
-    fn flags(&mut self, mut take: impl FnMut(&mut Self, &Text) -> Parsed<()>) -> Parsed<()> {
+    pub(super) fn flags(
+        &mut self,
+        mut take: impl FnMut(&mut Self, &Text) -> Parsed<()>,
+    ) -> Parsed<()> {
         while let Some(start) = self.eat('(') {
             let help = "write flags as in `name (memo):`";
             loop {
@@ -191,11 +174,11 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    fn colon(&mut self, help: &str) -> Parsed<usize> {
+    pub(super) fn colon(&mut self, help: &str) -> Parsed<usize> {
         self.eat(':').ok_or_else(|| self.expected("`:`").help(help))
     }
 
-    fn end(&self, what: &str) -> Parsed<()> {
+    pub(super) fn end(&self, what: &str) -> Parsed<()> {
         match self.peek() {
             None => Ok(()),
             Some(_) => Err(self.expected(what).help("each definition starts on its own line")),
@@ -203,6 +186,6 @@ impl Cursor<'_> {
     }
 }
 
-fn unknown_flag(flag: &Text) -> Diagnostic {
+pub(super) fn unknown_flag(flag: &Text) -> Diagnostic {
     Diagnostic::error(flag.place, format!("unknown flag `{}`", flag.text))
 }

@@ -2,20 +2,38 @@
 
 use super::cursor::{Cursor, Parsed};
 use crate::Diagnostic;
-use crate::syntax::{Alt, Item, ItemKind, NamedItem, Place, Text, is_token_name};
+use crate::syntax::{Alt, Fixity, Item, ItemKind, NamedItem, Place, Text, is_token_name};
 
 /// How deep groups may nest. It lets every later step recurse over a rule.
 const MAX_DEPTH: usize = 32;
 
 impl Cursor<'_> {
-    /// `['|'] alt ('|' alt)*`
+    /// `['|'] alt ('|' alt)*`, where a rule's own alternatives may be parted into levels too.
     pub fn alts(&mut self) -> Parsed<Vec<Alt>> {
-        self.eat('|');
-        let mut alts = vec![self.alt()?];
-        while self.eat('|').is_some() {
-            alts.push(self.alt()?);
+        let mut alts = Vec::new();
+        loop {
+            let has_bar = self.eat('|').is_some();
+            let level = self.level()?;
+            if !(has_bar || level.is_some() || alts.is_empty()) {
+                return Ok(alts);
+            }
+            alts.push(Alt { level, ..self.alt()? });
         }
-        Ok(alts)
+    }
+
+    /// `%left` or the like, and the `|` after it.
+    fn level(&mut self) -> Parsed<Option<Fixity>> {
+        if self.depth > 0 || self.eat('%').is_none() {
+            return Ok(None);
+        }
+        let Some((_, fixity)) = Fixity::ALL.into_iter().find(|(word, _)| self.eat_word(word))
+        else {
+            let help = "a level is `%left`, `%right`, `%none`, `%prefix`, `%postfix` or `%operand`; \
+                        to match the sign, put it in quotes";
+            return Err(self.expected("the kind of a level").help(help));
+        };
+        self.eat('|');
+        Ok(Some(fixity))
     }
 
     fn alt(&mut self) -> Parsed<Alt> {
@@ -28,7 +46,7 @@ impl Cursor<'_> {
                 .expected("`|` after an action")
                 .help("an action ends its alternative: start the next one with `|`"));
         }
-        Ok(Alt { items, action, place })
+        Ok(Alt { items, action, place, level: None })
     }
 
     /// One item or more.
@@ -51,7 +69,7 @@ impl Cursor<'_> {
         };
         *self = ahead;
         let item = self.item()?;
-        if matches!(item.kind, ItemKind::Ahead(_) | ItemKind::NotAhead(_) | ItemKind::Cut) {
+        if item.is_test() {
             return Err(Diagnostic::error(item.place, "a lookahead or a cut has no value to name")
                 .help(format!("remove `{}=`", name.text)));
         }
@@ -84,15 +102,23 @@ impl Cursor<'_> {
         let kind = if self.eat('~').is_some() {
             ItemKind::Cut
         } else if self.eat('!').is_some() {
-            ItemKind::NotAhead(Box::new(self.repeated()?))
+            self.lookahead(false)?
         } else if self.eat('&').is_none() {
             return self.repeated();
         } else if self.eat('&').is_some() {
             ItemKind::Forced(Box::new(self.repeated()?))
         } else {
-            ItemKind::Ahead(Box::new(self.repeated()?))
+            self.lookahead(true)?
         };
         Ok(Item { kind, place: self.since(start) })
+    }
+
+    fn lookahead(&mut self, positive: bool) -> Parsed<ItemKind> {
+        if let Some(code) = self.code(['{', '}'])? {
+            return Ok(ItemKind::Predicate { positive, code });
+        }
+        let inner = Box::new(self.repeated()?);
+        Ok(if positive { ItemKind::Ahead(inner) } else { ItemKind::NotAhead(inner) })
     }
 
     fn repeated(&mut self) -> Parsed<Item> {
@@ -105,13 +131,14 @@ impl Cursor<'_> {
         } else if self.eat('+').is_some() {
             ItemKind::OneOrMore(Box::new(atom))
         } else if self.eat('.').is_some() {
+            let trailing = self.eat('.').is_some();
             let element = Box::new(self.atom()?);
-            self.eat('+').ok_or_else(|| {
-                self.expected("`+` to end the separated list").help(
-                    "write `separator.element+`, or `[separator.element+]` if it may be empty",
-                )
-            })?;
-            ItemKind::Gather { separator: Box::new(atom), element }
+            let at_least_one = self.eat('+').is_some();
+            if !at_least_one && self.eat('*').is_none() {
+                let help = "write `separator.element+`, or `separator.element*` if it may be empty";
+                return Err(self.expected("`+` or `*` to end the separated list").help(help));
+            }
+            ItemKind::Gather { separator: Box::new(atom), element, at_least_one, trailing }
         } else {
             return Ok(atom);
         };
@@ -134,7 +161,10 @@ impl Cursor<'_> {
             }
             _ => match self.word() {
                 Some(name) if is_token_name(&name.text) => ItemKind::Token(name.text),
-                Some(name) => ItemKind::Rule(name.text),
+                Some(name) => match self.eat('<') {
+                    Some(opener) => ItemKind::Instance(name.text, self.arguments(opener)?),
+                    None => ItemKind::Rule(name.text),
+                },
                 None => return Err(self.stray("an item")),
             },
         };
@@ -142,6 +172,31 @@ impl Cursor<'_> {
     }
 
     fn group(&mut self, start: usize, close: char) -> Parsed<Vec<Alt>> {
+        self.bracketed(start, close, Self::alts)
+    }
+
+    /// `<a, b c | d>`. An argument that is more than one item is a group.
+    fn arguments(&mut self, start: usize) -> Parsed<Vec<Item>> {
+        self.bracketed(start, '>', |cursor| {
+            let mut arguments = Vec::new();
+            while arguments.is_empty() || cursor.eat(',').is_some() {
+                let start = cursor.after_trivia();
+                let mut alts = cursor.alts()?;
+                arguments.push(match &mut alts[..] {
+                    [Alt { items, action: None, .. }] if items.len() == 1 => items.remove(0).item,
+                    _ => Item { kind: ItemKind::Group(alts), place: cursor.since(start) },
+                });
+            }
+            Ok(arguments)
+        })
+    }
+
+    fn bracketed<T>(
+        &mut self,
+        start: usize,
+        close: char,
+        inside: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
         self.at = start + 1;
         let opener = Place { file: self.file, start, end: self.at };
         if self.depth == MAX_DEPTH {
@@ -149,7 +204,7 @@ impl Cursor<'_> {
             return Err(Diagnostic::error(opener, message).help("move a part into its own rule"));
         }
         self.depth += 1;
-        let alts = self.alts()?;
+        let inside = inside(self)?;
         if self.eat(close).is_none() {
             return Err(match self.peek() {
                 Some(_) => self.stray(&format!("`{close}`")).related(opener, "to close this"),
@@ -160,7 +215,7 @@ impl Cursor<'_> {
             });
         }
         self.depth -= 1;
-        Ok(alts)
+        Ok(inside)
     }
 
     /// An error about a character that has no place in a rule, with the likely intention.

@@ -4,11 +4,11 @@ use pegasp_sources::nearest;
 
 use super::file::{Change, File};
 use crate::Diagnostic;
-use crate::syntax::{Alt, Grammar, ItemKind, NamedItem, Place, Rule, Text, TokenDef};
+use crate::syntax::{Alt, Grammar, NamedItem, Place, Rule, Text, TokenDef};
 
 pub(super) fn merge(grammar: &mut Grammar, file: File, errors: &mut Vec<Diagnostic>) {
     for meta in file.metas {
-        if matches!(meta.name.text.as_str(), "start" | "state") {
+        if matches!(meta.name.text.as_str(), "start" | "state" | "mode") {
             let file = meta.name.place.file;
             grammar
                 .metas
@@ -16,10 +16,10 @@ pub(super) fn merge(grammar: &mut Grammar, file: File, errors: &mut Vec<Diagnost
         }
         grammar.metas.push(meta);
     }
-    for (token, change) in file.tokens {
-        match change {
-            None => grammar.tokens.push(token),
-            Some(_) => errors.extend(replace_token(&mut grammar.tokens, token).err()),
+    for (token, is_replacement) in file.tokens {
+        match is_replacement {
+            false => grammar.tokens.push(token),
+            true => errors.extend(replace_token(&mut grammar.tokens, token).err()),
         }
     }
     for (rule, change) in file.rules {
@@ -36,13 +36,14 @@ fn replace_token(tokens: &mut [TokenDef], token: TokenDef) -> Result<(), Diagnos
     Ok(())
 }
 
-fn change_rule(rules: &mut [Rule], rule: Rule, change: &Change) -> Result<(), Diagnostic> {
+fn change_rule(rules: &mut [Rule], mut rule: Rule, change: &Change) -> Result<(), Diagnostic> {
     let index = find(&rule.name, "rule", rules.iter().map(|old| old.name.text.as_str()))?;
     let old = &mut rules[index];
     let at = match change {
         Change::Replace => {
-            // Callers rely on the type, and on the linear time that `(memo)` promises.
-            *old = Rule { ty: rule.ty.or(old.ty.take()), memo: rule.memo || old.memo, ..rule };
+            // Callers rely on the type, and `(memo)` has a say in which error is reported.
+            let (ty, label) = (rule.ty.or(old.ty.take()), rule.label.or(old.label.take()));
+            *old = Rule { ty, label, memo: rule.memo || old.memo, ..rule };
             return Ok(());
         }
         _ if old.alts.is_empty() => return Ok(()),
@@ -51,10 +52,11 @@ fn change_rule(rules: &mut [Rule], rule: Rule, change: &Change) -> Result<(), Di
         Change::Before(items) => alternative(old, items)?,
         Change::After(items) => alternative(old, items)? + 1,
     };
-    if let Some(ty) = rule.ty.filter(|ty| old.ty.as_ref().is_none_or(|old| old.text != ty.text)) {
-        return Err(Diagnostic::error(ty.place, "added alternatives cannot change a rule's type")
-            .related(old.name.place, "the rule is defined here")
-            .help("leave the type out, or use `(replace)`"));
+    old.restated_types.extend(rule.ty);
+    old.label = rule.label.or(old.label.take());
+    // What goes before the first alternative of a level joins that level, unless it starts its own.
+    if let (Change::First | Change::Before(_), Some(first)) = (change, rule.alts.first_mut()) {
+        first.level = first.level.or_else(|| old.alts[at].level.take());
     }
     old.memo |= rule.memo;
     old.alts.splice(at..at, rule.alts);
@@ -110,10 +112,5 @@ fn alternative(rule: &Rule, wanted: &[NamedItem]) -> Result<usize, Diagnostic> {
 /// The items as text, without names, lookaheads and cuts.
 fn consumed(items: &[NamedItem]) -> Vec<String> {
     let items = items.iter().map(|named| &named.item);
-    items
-        .filter(|item| {
-            !matches!(item.kind, ItemKind::Ahead(_) | ItemKind::NotAhead(_) | ItemKind::Cut)
-        })
-        .map(ToString::to_string)
-        .collect()
+    items.filter(|item| !item.is_test()).map(ToString::to_string).collect()
 }

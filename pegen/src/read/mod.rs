@@ -5,12 +5,15 @@ mod cursor;
 mod file;
 mod items;
 mod merge;
+mod token;
 
 use std::collections::HashSet;
 
 use pegasp_sources::{Parsed, Sources};
 
-use crate::syntax::{BUILT_IN_TOKENS, Grammar, ItemKind, Pattern, SourceFile, Text, TokenDef};
+use crate::syntax::{
+    BUILT_IN_CLASSES, BUILT_IN_TOKENS, Grammar, ItemKind, SourceFile, Text, TokenDef,
+};
 use crate::{Diagnostic, Diagnostics, Imports};
 use file::File;
 
@@ -61,13 +64,18 @@ fn parse(text: &str, index: usize) -> Parsed<File> {
 fn imply_tokens(grammar: &mut Grammar) {
     grammar.declares_no_tokens = true;
     let mut seen: HashSet<&str> = BUILT_IN_TOKENS.into();
-    for item in grammar.rules.iter().flat_map(|rule| rule.items()) {
-        if let ItemKind::Token(name) = &item.kind
-            && seen.insert(name)
-        {
-            let name = Text { text: name.clone(), place: item.place };
-            let pattern = Pattern::External;
-            grammar.tokens.push(TokenDef { name, pattern, skip: false, layout: false });
+    for rule in &grammar.rules {
+        for item in rule.items() {
+            if let ItemKind::Token(name) = &item.kind
+                && !rule.parameters.iter().any(|it| it.text == *name)
+                && seen.insert(name)
+            {
+                grammar.tokens.push(TokenDef::new(Text { text: name.clone(), place: item.place }));
+            }
         }
+    }
+    // A grammar of literals alone needs no lexer from outside.
+    if grammar.tokens.iter().all(|token| BUILT_IN_CLASSES.contains(&&*token.name.text)) {
+        grammar.tokens.clear();
     }
 }

@@ -26,6 +26,7 @@ fn check_page(name: &str) {
         for step in session.trim_end().split("\n$ ").skip(1) {
             let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
             if let Some(name) = command.strip_prefix("cat ") {
+                fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
                 fs::write(folder.join(name), format!("{expected}\n")).unwrap();
             } else {
                 let found = pegen_in(folder, command.strip_prefix("pegen ").unwrap());

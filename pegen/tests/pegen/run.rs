@@ -102,3 +102,56 @@ fn traces_rules_backtracking_and_memo_hits() {
     let failed = run("trace --counts", grammar, "x(");
     assert!(failed.status == 1 && failed.stdout.starts_with("    tried"));
 }
+
+#[test]
+fn a_precedence_table_groups_its_operators() {
+    let grammar = "e: %left e '-' e %prefix '~' e %right e '^' e %postfix e '!' %operand 'a'";
+    // Each `e` of the tree is a dot, at its depth.
+    let shape = |input| {
+        run("run", grammar, input)
+            .stdout
+            .replace("  ", ".")
+            .replace(['e', '\''], "")
+            .replace('\n', " ")
+    };
+    assert_eq!(" . .. ...a ..- .. ...a .- . ..a ", shape("a-a-a"));
+    assert_eq!(" . ..a .^ . .. ...a ..^ .. ...a ", shape("a^a^a"));
+    assert_eq!(" .~ . .. ...a ..^ .. ...~ ... .... .....a ....! ", shape("~a^~a!"));
+}
+
+#[test]
+fn a_lexer_can_start_in_another_mode() {
+    let grammar = "@mode text\nTEXT (in text): /[^{]+/\nOPEN (in text, push main): '{{'\n\
+        CLOSE (pop): '}}'\nNAME: /[a-z]+/\npage: (TEXT | '{{' NAME '}}')*";
+    assert_eq!(
+        "page\n  TEXT \"a \"\n  '{{'\n  NAME \"b\"\n  '}}'\n",
+        run("run", grammar, "a {{b}}").stdout
+    );
+}
+
+#[test]
+fn test_compares_with_the_stored_results() {
+    let mut files = vec![
+        ("a.gram", "a: 'x' | 'y'"),
+        ("in/1", "x"),
+        ("in/1.tree", "a\r\n  'x'\r\n"),
+        ("in/.hidden", ""),
+    ];
+    assert_eq!(
+        "not reached: a.gram:1: a: 'y'\n1 passed, 0 failed\n",
+        output("test a.gram in", &files)
+    );
+    files.extend([("in/2", "z"), ("in/2.tree", "a\n"), ("in/3", "y"), ("in/4.error", "")]);
+    let found = pegen("test a.gram in", &files);
+    let expected = "\
+in/2 differs from in/2.tree:
+@@ -1 +1 @@
+-a
++1:1: expected 'x' or 'y', found character \"z\", which starts no token
+in/3.tree is missing
+in/4.error has no input
+1 passed, 3 failed
+";
+    assert_eq!((1, expected), (found.status, &*found.stdout.replace('\\', "/")));
+    assert_eq!(2, pegen("test a.gram in", &[files[0], files[3]]).status);
+}

@@ -80,6 +80,6 @@ fn deep_input_neither_crashes_nor_hangs() {
     assert_eq!(error(&format!("x = 1{}", " + 1".repeat(100_000))), None);
     assert_eq!(error(&("do ".repeat(3_000) + &"end ".repeat(3_000))), None);
     assert_eq!(error(&("f(function() ".repeat(200) + &"end).x = 1 ".repeat(200))), None);
-    assert!(error(&"x = f(function() ".repeat(200)).unwrap().contains("found end of input"));
+    assert!(error(&"x = f(function() ".repeat(200)).unwrap().ends_with("this '(' is never closed"));
     assert!(error(&"(".repeat(100_000)).unwrap().contains("too deeply nested"));
 }

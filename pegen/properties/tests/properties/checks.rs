@@ -21,11 +21,10 @@ fn an_alternative_that_is_reported_as_hidden_never_matches() {
         }
         reported += errors.len();
         let grammar = pegen::read("random.gram", &text).unwrap();
-        let mut interpreter = Interpreter::new(&grammar).unwrap();
+        let interpreter = Interpreter::new(&grammar).unwrap();
         for source in std::iter::repeat_with(|| input(&grammar, &mut rng)).take(40) {
-            let tokens = interpreter.lex(&source).unwrap();
-            let mut actions = Actions::new(&grammar, &tokens);
-            _ = interpreter.run(0, &tokens, &mut actions, true);
+            let mut actions = Actions::new(&grammar);
+            _ = interpreter.run(0, &source, &mut actions);
             let matched = errors.iter().find(|error| actions.matched.contains(&error.place));
             let matched = matched.map(|error| &text[error.place.start..error.place.end]);
             assert_eq!(matched, None, "on {source:?}\n{text}");

@@ -24,7 +24,7 @@ fn wrong_indentation_is_an_error_at_its_line() {
     assert_eq!(depths("if a\n b\n\tc"), Err(format!("3:2: {no_block}")));
     assert_eq!(depths("if a\nb").unwrap_err(), "2:1: expected INDENT, found NAME \"b\"");
     assert!(depths(" a").unwrap_err().ends_with("found INDENT"));
-    assert_eq!(depths("(a\n").unwrap_err(), "2:1: expected NAME or ')', found end of input");
+    assert_eq!(depths("(a\n").unwrap_err(), "1:1: this '(' is never closed");
 }
 
 #[test]

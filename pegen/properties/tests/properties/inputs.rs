@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use pegen::syntax::{Alt, Grammar, Item, ItemKind};
 
-const WORDS: [&str; 10] = ["x", "+", "-", "*", "(", ")", "k", ";", "s", "?"];
+pub const WORDS: [&str; 10] = ["x", "+", "-", "*", "(", ")", "k", ";", "s", "?"];
 const MAX_TOKENS: usize = 12;
 
 pub fn input(grammar: &Grammar, rng: &mut Rng) -> String {
@@ -16,7 +16,11 @@ pub fn input(grammar: &Grammar, rng: &mut Rng) -> String {
         let end = words.len().min(start + rng.usize(..2));
         words.splice(start..end, rng.choice(WORDS).filter(|_| rng.bool()));
     }
-    words.join(" ")
+    // A sign needs no blank before it.
+    let blank = |rng: &mut Rng, word: &str| {
+        if !word.starts_with(char::is_alphabetic) && rng.usize(..4) == 0 { "" } else { " " }
+    };
+    words.into_iter().map(|word| blank(rng, word).to_owned() + word).collect()
 }
 
 struct Speller<'g, 'r> {
@@ -44,7 +48,7 @@ impl<'g> Speller<'g, '_> {
             ItemKind::ZeroOrMore(inner) => repeat(inner, 0, 2),
             ItemKind::OneOrMore(inner) => repeat(inner, 1, 2),
             ItemKind::Forced(inner) => self.item(inner),
-            ItemKind::Gather { separator, element } => {
+            ItemKind::Gather { separator, element, .. } => {
                 self.item(element);
                 while self.rng.usize(..3) == 0 {
                     self.item(separator);
@@ -56,9 +60,10 @@ impl<'g> Speller<'g, '_> {
                 self.choice(&rule.unwrap().alts);
             }
             ItemKind::Group(alts) => self.choice(alts),
+            ItemKind::Token(name) if name == "TOUCHING" => {}
             ItemKind::Token(_) => self.words.push(if self.rng.usize(..4) == 0 { "s" } else { "x" }),
             ItemKind::Literal(text) | ItemKind::SoftKeyword(text) => self.words.push(text),
-            ItemKind::Ahead(_) | ItemKind::NotAhead(_) | ItemKind::Cut => {}
+            _ => {}
         }
     }
 }

@@ -9,8 +9,10 @@ use crate::inputs::input;
 use crate::values::Actions;
 
 mod generated {
+    use pegasp_runtime::Builder;
+
     use super::Case;
-    use crate::values::{act, try_act};
+    use crate::values::{act, is_odd, try_act};
 
     include!(concat!(env!("OUT_DIR"), "/parsers.rs"));
 }
@@ -26,14 +28,17 @@ pub struct Case {
 
 const INPUTS: usize = 200;
 
-fn describe<T: AsRef<str>, K: TokenKind>(outcome: Outcome<T, K>) -> String {
+pub fn describe<T: AsRef<str>, K: TokenKind>(outcome: Outcome<T, K>) -> String {
     match outcome {
         Ok(Parsed { value, consumed, furthest }) => {
             format!("{}, consumed {consumed}, furthest {furthest}", value.as_ref())
         }
-        // What is listed as expected is a hint: first sets see through lookaheads.
-        Err(Failure { cause: Cause::NoMatch(_), stuck, furthest }) => {
-            format!("no match, stuck {stuck}, furthest {furthest}")
+        Err(Failure { cause: Cause::NoMatch(expected), stuck, furthest }) => {
+            let kinds: Vec<_> = expected.kinds.iter().map(|kind| kind.name()).collect();
+            format!(
+                "expected {kinds:?} as {:?}, stuck {stuck}, furthest {furthest}",
+                expected.words
+            )
         }
         Err(Failure { cause, stuck, furthest }) => {
             format!("{cause:?}, stuck {stuck}, furthest {furthest}")
@@ -45,13 +50,13 @@ fn describe<T: AsRef<str>, K: TokenKind>(outcome: Outcome<T, K>) -> String {
 fn compare(case: &Case, rng: &mut Rng) -> Result<usize, String> {
     let grammar = pegen::read("random.gram", case.grammar).unwrap();
     let mut interpreter = Interpreter::new(&grammar).unwrap();
+    interpreter.remembers = false;
     let mut sources: Vec<_> = (0..INPUTS).map(|_| input(&grammar, rng)).collect();
     sources.sort_by_key(String::len);
     let mut matches = 0;
     for source in &sources {
-        let tokens = interpreter.lex(source).unwrap();
-        let mut actions = Actions::new(&grammar, &tokens);
-        let meant = interpreter.run(0, &tokens, &mut actions, false);
+        let mut actions = Actions::new(&grammar);
+        let (meant, _) = interpreter.run(0, source, &mut actions).unwrap();
         if actions.gave_up() {
             break;
         }
@@ -90,7 +95,9 @@ fn generated_parsers_agree_with_the_interpreter() {
 
 #[test]
 fn each_pass_is_turned_off_where_it_matters() {
-    for pass in Pass::ALL.into_iter().filter(|&pass| pass != Pass::FastLexer) {
+    for pass in
+        Pass::ALL.into_iter().filter(|pass| ![Pass::FastLexer, Pass::Scanner].contains(pass))
+    {
         assert!(generated::CASES.iter().any(|case| case.disabled == [pass.name()]), "{pass:?}");
     }
 }

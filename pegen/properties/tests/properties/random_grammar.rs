@@ -146,11 +146,19 @@ impl Writer<'_> {
             true => Some("[..]".to_owned()),
             false => typed(format!("&'a [{TEXT}]")),
         };
-        let (item, binding) = match self.rng.usize(..32) {
+        let (item, binding) = match self.rng.usize(..34) {
             0..=2 => (format!("{atom}?"), typed(format!("Option<{TEXT}>"))),
             3..=4 => (format!("{atom}*"), list),
             5 => (format!("{atom}+"), list),
-            6..=7 => (format!("{}.{atom}+", self.token()), list),
+            6..=7 => {
+                let (dots, sign) = (
+                    if self.one_in(3) { ".." } else { "." },
+                    if self.one_in(3) { '*' } else { '+' },
+                );
+                (format!("{}{dots}{atom}{sign}", self.token()), list)
+            }
+            15 => (["TOUCHING", "!TOUCHING"][self.rng.usize(..2)].to_owned(), None),
+            16 => (["&", "!"][self.rng.usize(..2)].to_owned() + "{ is_odd(p.span()) }", None),
             8 => (format!("&{atom}"), None),
             9..=10 => (format!("!{atom}"), None),
             11 => ("~".to_owned(), None),

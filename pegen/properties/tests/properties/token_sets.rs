@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-pub const WRITTEN: [&str; 6] = [
+pub const WRITTEN: [&str; 9] = [
     r##"# if iff else elsewhere continue continued nonlocals _ x1 é xé 1 1.5 1e5 0x1f "a" #c . ... ** *= -> ( ) [ ]
 NAME: /[\p{Latin}_][\p{Latin}_0-9]*/
 NUMBER: /[0-9]+(\.[0-9]+)?(e[0-9]+)?|0x[0-9a-f]+/
@@ -50,6 +50,27 @@ COMMENT (skip): /\/\*([^*]|\*+[^*\/])*\*+\//
 BLANK (skip): /\s+/
 all: 'if' '.' '...' '/' '*' '<'
 ",
+    r#"# /* */ /*a*/ * / a $ $a a$ <a> <<b>> < > "a" " instance instanceof instances 1a
+NAME: /[a-z$][a-z$0-9]*/
+DIGIT: /[0-9]/
+BLANK (skip): /\s+/
+COMMENT (skip): /(?s)\/\*.*?\*\//
+TAG: /<.+?>/
+TEXT: /".*?"/
+all: 'instance' 'instanceof' '*' '/' '<' '>'
+"#,
+    r"# select SELECT Select selects FROM from_ intersection INTERSECTION é É @ ` [ { 1
+@ignore_case
+WORD: /[A-Za-zéÉ_][A-Za-z0-9_]*/
+BLANK (skip): /[ \t\n]+/
+all: 'select' 'FROM' 'intersection' 'é' '@' '`' '[' '{' '1'
+",
+    r"# a b ab ba x( ) x aab
+PAIR: /(a|ab)(b*?|x)a??/
+LAZY: /x(a|b|\()*?\)|xa{1,3}?/
+BLANK (skip): / /
+all: 'x' '(' ')' 'b'
+",
 ];
 
 /// Patterns that overlap in every way.
@@ -61,7 +82,6 @@ pub fn random(rng: &mut Rng) -> String {
     let name = ["[a-zA-Z_][a-zA-Z0-9_]*", "[a-z]+", "[0-9A-Za-z_]+", "[a-zA-Z_][-a-zA-Z0-9_]*"];
     let blank = [" ", " +", r"[ \t]", r"[ \t]+", r"\s+", r" [ \t]*", r"[ \t]+-?", "  ?"];
     let mut lines = vec![
-        // Without a `NAME`, the direct scanner takes the place of the bit masks.
         format!(
             "{}: /{}/\n",
             rng.choice(["NAME", "NAME", "WORD"]).unwrap(),
@@ -72,7 +92,8 @@ pub fn random(rng: &mut Rng) -> String {
     for index in 0..rng.usize(..3) {
         let skip = if rng.usize(..4) == 0 { " (skip)" } else { "" };
         let parts = (0..rng.usize(1..4)).map(|_| {
-            rng.choice(ATOMS).unwrap().to_owned() + rng.choice(["", "", "+", "*", "?"]).unwrap()
+            rng.choice(ATOMS).unwrap().to_owned()
+                + rng.choice(["", "", "", "+", "*", "?", "+?", "*?"]).unwrap()
         });
         lines.push(format!("T{index}{skip}: /{}/\n", parts.collect::<String>()));
     }

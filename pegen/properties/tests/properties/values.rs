@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pegasp_runtime::{Action, Builder, Error, Span, Token, TokenKind, Tokens};
+use pegasp_runtime::{Action, Builder, Error, Span, Token, TokenKind};
 use pegen::interpret::{Kind, Match, Semantics};
 use pegen::syntax::{Alt, Grammar, Place};
 
@@ -15,6 +15,11 @@ fn value(label: &str, span: Span, items: &[String]) -> Result<Option<String>, Er
         _ if is_chosen && label.starts_with("veto") => Ok(None),
         _ => Ok(Some(text)),
     }
+}
+
+/// What the predicates ask.
+pub fn is_odd(span: Span) -> bool {
+    span.end % 2 == 1
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {
@@ -86,15 +91,20 @@ pub fn act<'a, K: TokenKind, T: Wanted<'a>>(
 /// The same actions, for the interpreter.
 pub struct Actions<'g> {
     alts: HashMap<Place, &'g Alt>,
-    tokens: &'g Tokens<Kind>,
+    /// Whether no action or predicate fails.
+    pub are_lenient: bool,
     /// The alternatives whose items have matched.
     pub matched: Vec<Place>,
 }
 
 impl<'g> Actions<'g> {
-    pub fn new(grammar: &'g Grammar, tokens: &'g Tokens<Kind>) -> Self {
+    pub fn new(grammar: &'g Grammar) -> Self {
         let alts = grammar.rules.iter().flat_map(|rule| rule.choices().flatten());
-        Actions { alts: alts.map(|alt| (alt.place, alt)).collect(), tokens, matched: Vec::new() }
+        Actions {
+            alts: alts.map(|alt| (alt.place, alt)).collect(),
+            are_lenient: false,
+            matched: Vec::new(),
+        }
     }
 
     /// Whether the parse was ended, because plain PEG takes exponential time on it.
@@ -106,8 +116,8 @@ impl<'g> Actions<'g> {
 impl Semantics for Actions<'_> {
     type Value = String;
 
-    fn token(&mut self, index: usize) -> String {
-        self.tokens.at(index).show()
+    fn token(&mut self, token: Token<Kind>) -> String {
+        token.show()
     }
 
     fn list(&mut self, items: Vec<String>, _: Vec<String>) -> String {
@@ -119,14 +129,19 @@ impl Semantics for Actions<'_> {
         if self.gave_up() {
             return Err(Error::new(Span::NONE, "too slow"));
         }
+        if found.is_implied || self.are_lenient {
+            return Ok(Some(found.items.swap_remove(0)));
+        }
         let alt = self.alts[&found.place];
         let Some(label) = alt.action.as_ref().and_then(|it| it.text.split('"').nth(1)) else {
             return Ok(found.items.pop());
         };
         let named = alt.items.iter().zip(found.items).filter(|(item, _)| item.name.is_some());
         let items: Vec<_> = named.map(|(_, value)| value).collect();
-        let start = self.tokens.at(found.tokens.start).span.start;
-        let last = found.tokens.map(|index| self.tokens.at(index)).rfind(|it| !it.kind.is_layout());
-        value(label, Span { start, end: last.map_or(start, |token| token.span.end) }, &items)
+        value(label, found.span, &items)
+    }
+
+    fn predicate(&mut self, _: Place, span: Span) -> Option<bool> {
+        (!self.are_lenient).then(|| is_odd(span))
     }
 }

@@ -1,14 +1,21 @@
 //! From text to a buffer of tokens.
 
+pub mod automaton;
+mod effects;
 mod fast_path;
+pub mod patterns;
 mod scanner;
 mod tokens;
 
-pub use fast_path::FastPath;
-pub use scanner::{Scanner, after_run};
-pub use tokens::{Token, TokenKind, Tokens};
+use std::cell::RefCell;
 
-use crate::Span;
+use automaton::{DeadEnds, StateId};
+pub use fast_path::FastPath;
+use patterns::{MAIN, Patterns};
+pub use scanner::{Scanner, after_run};
+pub use tokens::{Gap, Token, TokenKind, Tokens};
+
+use crate::{Error, Span};
 
 /// A position in the source, and the tokens before it.
 ///
@@ -25,14 +32,39 @@ pub struct Lexer<'s, K> {
     pub nesting: i32,
     /// An upper bound on the greatest `nesting` so far, at most 64 above it.
     pub nesting_bound: i32,
+    patterns: &'s Patterns<'s, K>,
+    /// Whether the fast path and the scanner may be used.
+    takes_shortcuts: bool,
+    dead_ends: RefCell<DeadEnds>,
+    /// The modes that were entered, innermost last.
+    entered: Vec<effects::Entered>,
+    /// Whether the last token may still be read as a contextual one.
+    is_waiting: bool,
 }
 
 impl<'s, K: TokenKind> Lexer<'s, K> {
     /// Starts at the top of `source`, which must not be longer than [`Span::MAX_SOURCE_LEN`].
     #[inline]
     pub fn new(source: &'s str) -> Self {
-        let tokens = Tokens::with_capacity(source.len() / 3);
-        Lexer { source, at: 0, tokens, nesting: 0, nesting_bound: 0 }
+        Lexer { takes_shortcuts: true, ..Lexer::by_tables(source, K::patterns()) }
+    }
+
+    /// The same for a lexer that goes by `patterns` alone.
+    #[doc(hidden)]
+    #[inline]
+    pub fn by_tables(source: &'s str, patterns: &'s Patterns<'s, K>) -> Self {
+        Lexer {
+            source,
+            at: 0,
+            tokens: Tokens::with_capacity(source.len().min(Span::MAX_SOURCE_LEN) / 3),
+            nesting: 0,
+            nesting_bound: 0,
+            patterns,
+            takes_shortcuts: false,
+            dead_ends: RefCell::default(),
+            entered: Vec::new(),
+            is_waiting: false,
+        }
     }
 
     /// Adds a token that runs from the current position to `end`, and moves there.
@@ -47,44 +79,85 @@ impl<'s, K: TokenKind> Lexer<'s, K> {
     /// The kind and the end of the longest declared token at the current position.
     #[inline]
     pub fn scan(&self) -> Option<(K, usize)> {
-        K::scan(&self.source[self.at..]).map(|(kind, len)| (kind, self.at + len))
+        let mode = self.entered.last().map_or(self.patterns.first_mode, |it| it.mode);
+        if let Some(scan) = K::SCANNER.filter(|_| mode == MAIN && self.may_use_scanner())
+            && let Some((kind, rest)) = scan(&self.source.as_bytes()[self.at..])
+        {
+            return Some((kind, self.source.len() - rest.len()));
+        }
+        self.scan_tables(self.patterns.modes[usize::from(mode)], self.at)
     }
-}
 
-/// Lexes `source` by the grammar's declarations.
-///
-/// The tokens end with `ENDMARKER`, or with an `ERRORTOKEN` on the first character that starts no
-/// token, so that an earlier syntax error is still found first. A source longer than
-/// [`Span::MAX_SOURCE_LEN`] gives only an empty `ERRORTOKEN`.
-pub fn lex<K: TokenKind>(source: &str) -> Tokens<K> {
-    match K::SCANNER {
-        Some(_) => lex_with(source, Lexer::take_scanned_tokens),
-        None => lex_with(source, Lexer::take_simple_tokens),
+    /// The scanner knows no dead ends, so it stays out of the text that has some.
+    #[inline]
+    fn may_use_scanner(&self) -> bool {
+        self.takes_shortcuts && self.at >= self.dead_ends.borrow().reach
     }
-}
 
-/// The same as [`lex`], by logos alone: the definition that the fast path must agree with.
-pub fn lex_without_fast_path<K: TokenKind>(source: &str) -> Tokens<K> {
-    lex_with(source, |_| {})
-}
-
-#[inline]
-fn lex_with<'s, K: TokenKind>(source: &'s str, shortcut: impl Fn(&mut Lexer<'s, K>)) -> Tokens<K> {
-    if source.len() > Span::MAX_SOURCE_LEN {
-        return [(K::ERROR, Span::new(0, 0))].into_iter().collect();
+    #[inline(never)]
+    fn scan_tables(&self, state: StateId, from: usize) -> Option<(K, usize)> {
+        let Patterns { automaton, kinds, effects, keyword, .. } = self.patterns;
+        let (kind, end) =
+            automaton.longest(state, self.source, from, &mut self.dead_ends.borrow_mut())?;
+        let keyword = effects[kind].has_keywords.then(|| keyword(&self.source[from..end]));
+        Some((keyword.flatten().unwrap_or(kinds[kind]), end))
     }
-    let mut lexer = Lexer::new(source);
-    loop {
-        shortcut(&mut lexer);
-        match lexer.scan() {
-            Some((kind, end)) if kind.is_skipped() => lexer.at = end,
-            Some((kind, end)) => lexer.take(kind, end),
-            None => break,
+
+    /// Lexes from the top, up to the end or to the first token that waits for the parser.
+    #[doc(hidden)]
+    #[inline]
+    pub fn start(&mut self) {
+        if self.source.len() > Span::MAX_SOURCE_LEN {
+            let message = format!("the source is longer than {} bytes", Span::MAX_SOURCE_LEN);
+            return self.refuse(0, Error::new(Span::new(0, 0), message));
+        }
+        let first = (self.patterns.at_start != automaton::DEAD)
+            .then(|| self.scan_tables(self.patterns.at_start, 0));
+        if first.flatten().is_none_or(|(kind, end)| self.accept(kind, end)) {
+            self.lex_on();
         }
     }
-    match source[lexer.at..].chars().next() {
-        Some(stray) => lexer.take(K::ERROR, lexer.at + stray.len_utf8()),
-        None => lexer.take(K::END, lexer.at),
+
+    /// Lexes up to the end, or to the next token that waits for the parser.
+    fn lex_on(&mut self) {
+        loop {
+            if self.takes_shortcuts && self.is_in_main() {
+                self.take_plain_tokens();
+            }
+            let Some((kind, end)) = self.scan() else { return self.finish() };
+            if !self.accept(kind, end) {
+                return;
+            }
+        }
     }
-    lexer.tokens
+
+    /// Takes tokens for as long as the fast path and the scanner can.
+    #[inline]
+    fn take_plain_tokens(&mut self) {
+        match K::FAST_PATH {
+            _ if !self.may_use_scanner() => self.take_simple_tokens(),
+            Some(tables) => self.take_blocks::<true>(tables),
+            None => self.take_scanned_tokens(),
+        }
+    }
+
+    fn into_all_tokens(mut self) -> Tokens<K> {
+        self.start();
+        while self.settle(self.tokens.len - 1) {}
+        self.tokens
+    }
+}
+
+/// Lexes `source` by the grammar's declarations. With no parser to ask, it makes no contextual token.
+///
+/// The tokens end with `ENDMARKER`, or with an `ERRORTOKEN` where the lexer gave up, so that an
+/// earlier syntax error is still found first. A source longer than [`Span::MAX_SOURCE_LEN`] gives
+/// only an empty `ERRORTOKEN`.
+pub fn lex<K: TokenKind>(source: &str) -> Tokens<K> {
+    Lexer::new(source).into_all_tokens()
+}
+
+/// The same as [`lex`], by the tables alone: the definition that the shortcuts must agree with.
+pub fn lex_without_fast_path<K: TokenKind>(source: &str) -> Tokens<K> {
+    Lexer::by_tables(source, K::patterns()).into_all_tokens()
 }

@@ -1,11 +1,11 @@
-//! Runs the direct scanner, which a grammar without names has in place of the fast path.
+//! Runs the scanner: the automaton of the main mode as code, for the tokens that suit that.
 
 use wide::u8x16;
 
 use super::{Lexer, TokenKind};
 use crate::Span;
 
-/// Gives the kind of the first token and what follows it, or `None` to leave that token to logos.
+/// Gives the kind of the first token and what follows it, or `None` to leave it to the tables.
 pub type Scanner<K> = fn(&[u8]) -> Option<(K, &[u8])>;
 
 /// The rest from the first byte in one of the ranges `stops`. It is `None` close to the end.
@@ -38,7 +38,7 @@ impl<K: TokenKind> Lexer<'_, K> {
             let (mut len, room) = (self.tokens.len, self.tokens.kinds.len());
             let (kinds, spans) = (&mut self.tokens.kinds[..room], &mut self.tokens.spans[..room]);
             while len < room {
-                let Some((kind, after)) = scan(rest) else { break };
+                let Some((kind, after)) = scan(rest).filter(|it| it.0.is_plain()) else { break };
                 if !kind.is_skipped() {
                     (kinds[len], spans[len]) = (kind, Span::new(offset(rest), offset(after)));
                     len += 1;

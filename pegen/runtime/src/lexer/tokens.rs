@@ -2,8 +2,9 @@
 
 use std::fmt::Debug;
 
+use super::patterns::Patterns;
 use super::{FastPath, Scanner};
-use crate::{Span, Spanned};
+use crate::{Error, Span, Spanned};
 
 /// The kinds of token of one grammar. The generator implements it.
 pub trait TokenKind: Copy + Eq + Debug + 'static {
@@ -16,9 +17,14 @@ pub trait TokenKind: Copy + Eq + Debug + 'static {
     /// Every kind, in the order of [`index`](TokenKind::index).
     const ALL: &'static [Self];
     /// The tables of the lexer's fast path, unless the tokens do not suit it.
-    const FAST_PATH: Option<&'static FastPath<Self>>;
-    /// What [`lex`](crate::lex) tries before logos, in place of the fast path.
+    #[doc(hidden)]
+    const FAST_PATH: Option<&'static FastPath<Self>> = None;
+    /// What is tried before the tables.
+    #[doc(hidden)]
     const SCANNER: Option<Scanner<Self>> = None;
+    /// Whether the grammar has contextual tokens, so that the parser drives the lexer.
+    #[doc(hidden)]
+    const IS_CONTEXTUAL: bool = false;
 
     /// A small number that identifies the kind.
     fn index(self) -> usize;
@@ -32,8 +38,15 @@ pub trait TokenKind: Copy + Eq + Debug + 'static {
     /// Whether it is declared `(layout)`.
     fn is_layout(self) -> bool;
 
-    /// Whether it is a word in double quotes, which `NAME` matches too.
-    fn is_soft_keyword(self) -> bool {
+    /// What messages call it, if the grammar gives it a label.
+    fn label(self) -> Option<&'static str>;
+
+    /// Whether it is a word in double quotes, which the token for words matches too.
+    fn is_soft_keyword(self) -> bool;
+
+    /// Whether it needs no more than to be stored or skipped.
+    #[doc(hidden)]
+    fn is_plain(self) -> bool {
         false
     }
 
@@ -43,8 +56,9 @@ pub trait TokenKind: Copy + Eq + Debug + 'static {
     /// The keyword, hard or soft, that is spelt `word`.
     fn keyword(word: &str) -> Option<Self>;
 
-    /// The kind and the length of the longest declared token that `text` starts with.
-    fn scan(text: &str) -> Option<(Self, usize)>;
+    /// The definition of the tokens.
+    #[doc(hidden)]
+    fn patterns() -> &'static Patterns<'static, Self>;
 }
 
 /// A token, as an action sees it.
@@ -65,13 +79,34 @@ impl<K> Spanned for Token<K> {
     }
 }
 
+/// What a rule can ask of the text between two tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// There is none.
+    Touching,
+    /// It has no line break.
+    SameLine,
+    /// It has one: LF, CR, or Unicode's separator of lines or of paragraphs.
+    LineBreak,
+}
+
 /// The tokens of a source. Kinds are stored apart, since the parser mostly reads only those.
 #[derive(Clone, Debug)]
 pub struct Tokens<K> {
     // Both vectors run past `len` with filler, so that the fast path can write without checks.
-    pub(super) kinds: Vec<K>,
-    pub(super) spans: Vec<Span>,
+    pub(crate) kinds: Vec<K>,
+    pub(crate) spans: Vec<Span>,
     pub(super) len: usize,
+    pub(crate) comments: Vec<Span>,
+    /// Why the last token is an `ERRORTOKEN`, unless it is just a stray character.
+    pub(crate) error: Option<Box<Error>>,
+}
+
+impl<K> Default for Tokens<K> {
+    #[inline]
+    fn default() -> Self {
+        Tokens { kinds: Vec::new(), spans: Vec::new(), len: 0, comments: Vec::new(), error: None }
+    }
 }
 
 impl<K: TokenKind> Tokens<K> {
@@ -79,7 +114,8 @@ impl<K: TokenKind> Tokens<K> {
     #[inline]
     pub fn with_capacity(capacity: usize) -> Self {
         let capacity = capacity + 96;
-        Tokens { kinds: Vec::with_capacity(capacity), spans: Vec::with_capacity(capacity), len: 0 }
+        let (kinds, spans) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+        Tokens { kinds, spans, ..Tokens::default() }
     }
 
     /// Adds a token.
@@ -122,6 +158,37 @@ impl<K: TokenKind> Tokens<K> {
         &self.spans[..self.len]
     }
 
+    /// The span of each token that is declared `(comment)`, in order.
+    pub fn comments(&self) -> &[Span] {
+        &self.comments
+    }
+
+    /// The same, in place of the tokens.
+    pub fn into_comments(self) -> Vec<Span> {
+        self.comments
+    }
+
+    /// Whether what lies between the token at `index` and the one before it is such a gap.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_gap(&self, source: &str, index: usize, gap: Gap) -> bool {
+        let Some(next) = self.spans().get(index) else { return gap == Gap::SameLine };
+        // The first token starts a line.
+        let Some(last) = self.spans.get(index.wrapping_sub(1)) else {
+            return gap == Gap::LineBreak;
+        };
+        let between = source.as_bytes().get(last.end as usize..next.start as usize);
+        let between = between.unwrap_or_default();
+        let breaks_line = |at: usize| {
+            matches!(between[at..], [b'\n' | b'\r', ..] | [0xe2, 0x80, 0xa8 | 0xa9, ..])
+        };
+        match gap {
+            Gap::Touching => between.is_empty(),
+            Gap::LineBreak => (0..between.len()).any(breaks_line),
+            Gap::SameLine => !(0..between.len()).any(breaks_line),
+        }
+    }
+
     /// The token at `index`.
     ///
     /// # Panics
@@ -139,6 +206,6 @@ impl<K: TokenKind> Tokens<K> {
 impl<K: TokenKind> FromIterator<(K, Span)> for Tokens<K> {
     fn from_iter<I: IntoIterator<Item = (K, Span)>>(tokens: I) -> Self {
         let (kinds, spans): (Vec<K>, Vec<Span>) = tokens.into_iter().unzip();
-        Tokens { len: kinds.len(), kinds, spans }
+        Tokens { len: kinds.len(), kinds, spans, ..Tokens::default() }
     }
 }

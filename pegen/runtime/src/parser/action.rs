@@ -1,17 +1,25 @@
 //! `p`, the value that every action sees.
 
-use super::driver::{State, Stop};
-use super::{Cause, Cursor, Error};
-use crate::{Arena, Builder, Span, Spanned, Token, TokenKind, Tokens};
+use super::state::{State, Stop};
+use super::{Cause, Cursor};
+use crate::{Arena, Builder, Error, Span, Spanned, Token, TokenKind, Tokens};
 
 /// The value of what never gives one, such as raising an error.
 pub type Never = std::convert::Infallible;
 
 /// The alternative that has just matched, and the parse around it.
-pub struct Action<'p, 'a, K, S: State> {
-    pub(super) cursor: &'p Cursor<'a, 'p, K, S>,
-    pub(super) start: usize,
-    pub(super) may_end_in_layout: bool,
+pub struct Action<'p, 'a, K: 'static, S: State> {
+    cursor: &'p Cursor<'a, 'p, K, S>,
+    start: usize,
+    may_end_in_layout: bool,
+}
+
+impl<'a, K: TokenKind, S: State> Cursor<'a, '_, K, S> {
+    /// What an action sees of an alternative that began at `start`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn action(&self, start: usize, may_end_in_layout: bool) -> Action<'_, 'a, K, S> {
+        Action { cursor: self, start, may_end_in_layout }
+    }
 }
 
 impl<K, S: State> Clone for Action<'_, '_, K, S> {
@@ -41,10 +49,10 @@ impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
         self.cursor.input.state
     }
 
-    /// All the tokens.
+    /// The tokens: all of them, or with contextual ones those that are lexed so far.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tokens(self) -> &'p Tokens<K> {
-        self.cursor.input.tokens
+        self.cursor.tokens()
     }
 
     /// The first token of the alternative.
@@ -71,6 +79,9 @@ impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
 
     /// Whether the `invalid_` rules are on. Most actions that run then have run before.
     pub fn is_second_pass(self) -> bool {
+        if S::LISTS_EXPECTED {
+            self.cursor.passes_may_differ.set(true);
+        }
         self.cursor.diagnosing
     }
 
@@ -87,7 +98,8 @@ impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
     where
         S::Error: From<Error>,
     {
-        self.raise(Error::new(place.span(), message).into())
+        (!self.is_stopped()).then_some(())?;
+        self.raise(Error::new(place.span(), message).locate(self.source()).into())
     }
 }
 

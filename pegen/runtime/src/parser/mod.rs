@@ -5,11 +5,13 @@ mod cursor;
 mod driver;
 mod failure;
 mod list;
-mod memo;
+mod owned;
+mod state;
 
 pub use action::{Action, Never};
 pub use cursor::Cursor;
-pub use driver::{Attempt, Input, MAX_DEPTH, Parsed, State, run};
-pub use failure::{Cause, Error, Failure};
+pub use driver::{Parsed, StartRule};
+pub use failure::{Cause, Failure};
 pub use list::List;
-pub use memo::{LastMatch, Memo};
+pub use owned::Storage;
+pub use state::{Attempt, Input, MAX_DEPTH, State};

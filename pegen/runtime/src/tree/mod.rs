@@ -13,7 +13,6 @@ mod dump;
 pub mod fold;
 #[cfg(feature = "json")]
 mod json;
-pub(crate) mod outsized;
 mod position;
 mod printer;
 mod reflect;
@@ -21,6 +20,7 @@ mod relocate;
 mod value;
 mod walk;
 
+pub use crate::point::Point;
 pub use assemble::{AssemblyError, Foreign, Misfit, assemble};
 pub use compare::{compare, compare_with_positions};
 pub use data::Data;
@@ -28,8 +28,7 @@ pub use diagram::{write_dot, write_outline};
 pub use dump::{DumpOptions, debug, dump, dump_onto, write_dump};
 #[cfg(feature = "json")]
 pub use json::{Json, JsonError, NodeSeed, from_json, to_json, write_json};
-pub(crate) use position::adopt;
-pub use position::{Point, Position, ToSpan};
+pub use position::{Position, ToSpan};
 pub use reflect::{FieldInfo, Holds, Kind, Node, NodeId, NodeReader, Reflect, Shape};
 pub use relocate::{copy_location, fix_missing_locations, increment_lineno, with_span};
 pub use value::{ConstantValue, Field, FieldValue, Items, NoConstant, Part, Parts, Style};

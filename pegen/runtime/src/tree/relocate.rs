@@ -1,10 +1,10 @@
 //! Gives nodes other positions. Nodes never change: each function returns a tree that shares
 //! what is unchanged with the old one, and stores the rest in `arena`.
 
-use super::position::MISSING;
 use super::{
     Field, Holds, Node, Part, Parts, Point, Position, Reflect, ToSpan, descend, iter_fields,
 };
+use crate::point::MISSING;
 use crate::{Arena, LineIndex, Span};
 
 /// The node with another span, if its type has positions. A [`Position`] will do.

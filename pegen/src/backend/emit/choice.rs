@@ -3,13 +3,13 @@
 //! Each becomes an expression that gives the value, or leaves by one of the jumps in [`Exits`].
 //! Whoever catches a failure backtracks, so a failure that is only passed on costs nothing.
 
+use pegasp_runtime::internal::TokenSet;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::step::lent_list;
 use crate::backend::ir::{Alt, Call, Choice, End, Expr, Value};
-use crate::backend::token_set::TokenSet;
 
 /// The jumps by which code fails.
 #[derive(Clone)]
@@ -55,20 +55,10 @@ impl Emitter<'_, '_> {
         if has_action(choice) { quote!({ let start = self.cursor.pos; #code }) } else { code }
     }
 
-    /// Notes, for the error message, which tokens would do here.
-    pub fn expect(&mut self, set: TokenSet) -> Option<TokenStream> {
-        (!self.is_quick() && !set.is_empty()).then(|| {
-            let list = self.sets.list(set);
-            quote!(self.cursor.expect(#list);)
-        })
-    }
-
     pub fn choice(&mut self, choice: &Choice, site: Site, exits: &Exits) -> TokenStream {
-        let expected = choice.alts.iter().fold(TokenSet::NONE, |set, alt| set | alt.expected);
-        let expect = (site.known == TokenSet::ALL).then(|| self.expect(expected)).flatten();
         let mut rivals = rivals(choice, site.known);
         let clean = &exits.clean;
-        let code = match rivals.len() {
+        match rivals.len() {
             0 if choice.alts.is_empty() => quote!(#clean),
             0 => quote!({ self.cursor.peek(); #clean }),
             1 => self.in_order(&rivals.remove(0).1, site, exits),
@@ -82,8 +72,7 @@ impl Emitter<'_, '_> {
                 }
                 quote!(match self.cursor.peek() { #(#arms)* _ => #clean, })
             }
-        };
-        if expect.is_some() { quote!({ #expect #code }) } else { code }
+        }
     }
 
     /// Tries alternatives one after the other.
@@ -93,7 +82,7 @@ impl Emitter<'_, '_> {
         for (index, alt) in alts.iter().enumerate() {
             let later = &alts[index + 1..];
             if later.is_empty() {
-                let last = self.guarded_alt(alt, site, exits, false);
+                let last = self.guarded_alt(alt, site, exits);
                 let mark = backtracks.then(|| quote!(let #mark = self.cursor.pos;));
                 return match index {
                     0 => last,
@@ -104,7 +93,7 @@ impl Emitter<'_, '_> {
             let has_rival = later.iter().any(|it| it.guard.overlaps(alt.guard & site.known));
             let dirty = if has_rival { quote!(break #undo) } else { exits.dirty.clone() };
             let own = Exits { clean: quote!(break #next), dirty, cut: exits.cut.clone() };
-            let code = self.guarded_alt(alt, site, &own, has_rival);
+            let code = self.guarded_alt(alt, site, &own);
             backtracks |= has_rival;
             attempts.push(if has_rival {
                 let rewind = self.rewind(&mark);
@@ -116,24 +105,13 @@ impl Emitter<'_, '_> {
         exits.clean.clone()
     }
 
-    fn guarded_alt(
-        &mut self,
-        alt: &Alt,
-        site: Site,
-        exits: &Exits,
-        has_rival: bool,
-    ) -> TokenStream {
+    fn guarded_alt(&mut self, alt: &Alt, site: Site, exits: &Exits) -> TokenStream {
         let clean = &exits.clean;
-        let mut guards = Vec::new();
         let known = site.known & alt.guard;
-        if known != site.known {
-            guards.push(self.sets.test(&quote!(self.cursor.peek()), alt.guard));
-        }
-        // Where the second token mostly fits, testing it twice costs more than backtracking.
-        if has_rival && alt.second.len() <= 4 {
-            guards.push(self.sets.test(&quote!(self.cursor.peek_second()), alt.second));
-        }
-        let guard = (!guards.is_empty()).then(|| quote!(if !(#(#guards)&&*) { #clean; }));
+        let guard = (known != site.known).then(|| {
+            let test = self.next_is(alt.guard);
+            quote!(if !(#test) { #clean; })
+        });
         let code = self.alt(alt, Site { known, ..site }, exits);
         quote!({ #guard #code })
     }
@@ -141,11 +119,11 @@ impl Emitter<'_, '_> {
     fn alt(&mut self, alt: &Alt, mut site: Site, exits: &Exits) -> TokenStream {
         let mut exits = exits.clone();
         let mut code = TokenStream::new();
-        for step in &alt.steps {
+        for (index, step) in alt.steps.iter().enumerate() {
             if *step == Expr::Cut {
                 exits = Exits::all(exits.cut);
             }
-            let wanted = uses(&alt.end, site.variable, site.wanted);
+            let wanted = uses(&alt.steps[index..], &alt.end, site.variable, site.wanted);
             let value = self.step(step, Site { wanted, ..site }, &exits);
             let name = format_ident!("v{}", site.variable);
             if wanted && matches!(step, Expr::Repeat { lent: true, .. }) {
@@ -158,7 +136,11 @@ impl Emitter<'_, '_> {
                 code.extend(quote!(#value;));
             }
             site.variable += 1;
-            if !matches!(step, Expr::Cut | Expr::Look { .. }) {
+            let is_test = matches!(
+                step,
+                Expr::Cut | Expr::Look { .. } | Expr::Between(_) | Expr::Predicate { .. }
+            );
+            if !is_test {
                 site.known = TokenSet::ALL;
                 exits.clean = exits.dirty.clone();
             }
@@ -174,16 +156,19 @@ impl Emitter<'_, '_> {
     }
 }
 
+fn names(variables: &[usize]) -> Vec<proc_macro2::Ident> {
+    variables.iter().map(|variable| format_ident!("v{variable}")).collect()
+}
+
+/// The code that runs an action, and the code that fails its alternative after that.
+pub fn run_or_give_up(call: &Call, fail: &TokenStream) -> (TokenStream, TokenStream) {
+    let (action, arguments) = (format_ident!("action_{}", call.action), names(&call.arguments));
+    let Call { id, may_end_in_layout, .. } = call;
+    let run = quote!(#action(self.cursor.action(start, #may_end_in_layout), #(#arguments),*));
+    (run, quote!({ self.cursor.action_failed(#id, start); #fail }))
+}
+
 fn value_of(value: &Value, site: Site, fail: &TokenStream) -> TokenStream {
-    let names = |variables: &[usize]| -> Vec<_> {
-        variables.iter().map(|variable| format_ident!("v{variable}")).collect()
-    };
-    let run = |call: &Call| {
-        let (action, arguments) = (format_ident!("action_{}", call.action), names(&call.arguments));
-        let trim = call.may_end_in_layout;
-        quote!(#action(self.cursor.action(start, #trim), #(#arguments),*))
-    };
-    let give_up = quote!({ self.cursor.action_failed(); #fail });
     match value {
         Value::Variables(_) if !site.wanted => TokenStream::new(),
         Value::Variables(variables) => match names(variables).as_slice() {
@@ -191,11 +176,12 @@ fn value_of(value: &Value, site: Site, fail: &TokenStream) -> TokenStream {
             names => quote!((#(#names),*)),
         },
         Value::Action(call) => {
-            let (call, value) = (run(call), site.wanted.then(|| quote!(value)));
+            let ((call, give_up), value) =
+                (run_or_give_up(call, fail), site.wanted.then(|| quote!(value)));
             quote!(let Some(value) = #call else #give_up; #value)
         }
         Value::Fail(Some(call)) => {
-            let call = run(call);
+            let (call, give_up) = run_or_give_up(call, fail);
             quote!(#call; #give_up)
         }
         Value::Fail(None) => fail.clone(),
@@ -214,21 +200,29 @@ fn rivals(choice: &Choice, known: TokenSet) -> Vec<(TokenSet, Vec<&Alt>)> {
     groups.into_iter().map(|set| (set, members(set))).collect()
 }
 
-/// Whether a variable is needed at the end of an alternative.
-fn uses(end: &End, variable: usize, wanted: bool) -> bool {
-    match end {
-        End::Choice(choice) => choice.alts.iter().any(|alt| uses(&alt.end, variable, wanted)),
-        End::Done { value: Value::Variables(all), .. } => wanted && all.contains(&variable),
-        End::Done { value: Value::Action(call) | Value::Fail(Some(call)), .. } => {
-            call.arguments.contains(&variable)
+/// Whether a variable is needed in the rest of an alternative.
+fn uses(steps: &[Expr], end: &End, variable: usize, wanted: bool) -> bool {
+    let tests_it = |step: &Expr| matches!(step, Expr::Predicate { call, .. } if call.arguments.contains(&variable));
+    steps.iter().any(tests_it)
+        || match end {
+            End::Choice(choice) => {
+                choice.alts.iter().any(|alt| uses(&alt.steps, &alt.end, variable, wanted))
+            }
+            End::Done { value: Value::Variables(all), .. } => wanted && all.contains(&variable),
+            End::Done { value: Value::Action(call) | Value::Fail(Some(call)), .. } => {
+                call.arguments.contains(&variable)
+            }
+            End::Done { value: Value::Fail(None), .. } => false,
         }
-        End::Done { value: Value::Fail(None), .. } => false,
-    }
 }
 
 fn has_action(choice: &Choice) -> bool {
-    choice.alts.iter().any(|alt| match &alt.end {
-        End::Choice(rest) => has_action(rest),
-        End::Done { value, .. } => matches!(value, Value::Action(_) | Value::Fail(Some(_))),
+    let is_predicate = |step: &Expr| matches!(step, Expr::Predicate { .. });
+    choice.alts.iter().any(|alt| {
+        alt.steps.iter().any(is_predicate)
+            || match &alt.end {
+                End::Choice(rest) => has_action(rest),
+                End::Done { value, .. } => matches!(value, Value::Action(_) | Value::Fail(Some(_))),
+            }
     })
 }

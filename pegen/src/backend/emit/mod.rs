@@ -3,26 +3,28 @@
 mod actions;
 mod choice;
 mod rule;
-mod scanner;
 mod sets;
 mod step;
-mod tokens;
 
-pub use actions::actions;
+use std::fmt::Debug;
+
+pub use actions::{Actions, actions};
+use pegasp_runtime::internal::TokenSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use sets::Sets;
-pub use tokens::tokens;
 
 use super::Options;
 use super::ir::{Body, Flavour, Memo, Parser, Program, Rule};
-use super::lexicon::Lexicon;
 use super::types::Type;
+use crate::model::{Model, outline};
 
 /// Writes the rules of one parser.
 struct Emitter<'e, 'l> {
     parser: &'e Parser,
     sets: &'e mut Sets<'l>,
+    /// The kinds after which the lexer waits for the parser.
+    waiting: TokenSet,
     coverage: bool,
     trace: bool,
     /// The number of labels and marks so far in this rule.
@@ -30,7 +32,7 @@ struct Emitter<'e, 'l> {
 }
 
 /// The lints that generated code is excused from, since any grammar must compile cleanly.
-fn excuses() -> TokenStream {
+pub fn excuses() -> TokenStream {
     quote!(#[allow(unused, non_snake_case, non_camel_case_types, clippy::all, clippy::pedantic)])
 }
 
@@ -38,43 +40,67 @@ fn rust_type(ty: &Type) -> TokenStream {
     ty.rust().parse().unwrap_or_default()
 }
 
+/// The Rust for plain data, whose types must be in scope.
+pub fn from_debug(data: impl Debug) -> TokenStream {
+    format!("{data:?}").parse().unwrap_or_default()
+}
+
 fn method(rule: &Rule) -> Ident {
     match rule.body {
-        Body::Ladder { .. } => format_ident!("ladder_{}", rule.name),
-        _ => format_ident!("rule_{}", rule.name),
+        Body::Ladder { .. } => format_ident!("ladder_{}", rule.ident),
+        _ => format_ident!("rule_{}", rule.ident),
     }
 }
 
 fn memo_field(rule: &Rule) -> Ident {
-    format_ident!("memo_{}", rule.name)
+    format_ident!("memo_{}", rule.ident)
+}
+
+fn seeds_field(rule: &Rule) -> Ident {
+    format_ident!("seeds_{}", rule.ident)
+}
+
+fn start_function(rule: usize) -> Ident {
+    format_ident!("start_{rule}")
+}
+
+/// The runtime's `StartRule` for a rule that the model's entries name.
+pub fn start_rule(rule: usize) -> TokenStream {
+    let name = start_function(rule);
+    quote!(rules::#name())
 }
 
 /// The start rules' functions, and the quick and the thorough parser behind them.
 pub fn parser(
+    model: &Model,
     program: &Program,
     parsers: [&Parser; 2],
-    lexicon: &Lexicon,
     options: &Options,
 ) -> TokenStream {
-    let mut sets = Sets::new(lexicon);
+    let mut sets = Sets::new(&model.lexicon);
+    let Options { coverage, trace, .. } = *options;
     let [quick, thorough] = parsers.map(|parser| {
-        Emitter {
-            parser,
-            sets: &mut sets,
-            coverage: options.coverage,
-            trace: options.trace,
-            names: 0,
-        }
-        .module(program)
+        let waiting = model.lexicon.waiting;
+        Emitter { parser, sets: &mut sets, waiting, coverage, trace, names: 0 }.module(program)
     });
     let sets = sets.definitions();
     let state = rust_type(&program.state);
-    let entries = program.starts.iter().map(|&id| {
-        let rule = &program.rules[id];
+    let start_rules = program.starts.iter().map(|&id| {
+        let (name, ty) = (start_function(id), rust_type(&program.rules[id].ty));
+        quote! {
+            #[inline(always)]
+            pub fn #name<'a>() -> runtime::StartRule<'a, #ty, K, #state> {
+                runtime::StartRule { quick: quick::#name, thorough: thorough::#name, outline: &outline::OUTLINE, rule: #id }
+            }
+        }
+    });
+    // Contextual tokens cannot be lexed ahead of the parse.
+    let entries = model.entries.iter().filter(|_| model.lexicon.stand_ins.is_empty()).map(|entry| {
+        let (rule, start) = (&program.rules[entry.rule], start_rule(entry.rule));
         let (name, ty) = (format_ident!("parse_{}", rule.name), rust_type(&rule.ty));
         let doc = format!(" Parses tokens by the rule `{}`.", rule.name);
-        let mut run = quote!(::pegasp_runtime::internal::run(input, rules::quick::#name, rules::thorough::#name));
-        if options.trace {
+        let mut run = quote!(#start.parse(input));
+        if trace {
             run = quote!(::pegasp_runtime::trace::report::parse(input.source, || #run));
         }
         quote! {
@@ -91,8 +117,8 @@ pub fn parser(
             }
         }
     });
-    let coverage = options.coverage.then(|| coverage(&program.alternatives));
-    let excuses = excuses();
+    let coverage = coverage.then(|| self::coverage(&program.alternatives));
+    let (outline, excuses) = (outline(model), excuses());
     quote! {
         #(#entries)*
 
@@ -107,15 +133,41 @@ pub fn parser(
             use ::pegasp_runtime::internal as runtime;
 
             #sets
+            #(#start_rules)*
 
             /// The first pass, for as long as it stays within its budgets.
-            pub mod quick { #quick }
+            mod quick { #quick }
 
             /// The first pass with memo tables, and the second pass.
-            pub mod thorough { #thorough }
+            mod thorough { #thorough }
+
+            /// What the runtime finds the expected tokens by.
+            mod outline { #outline }
         }
 
         #coverage
+    }
+}
+
+fn outline(model: &Model) -> TokenStream {
+    let tables = outline::Tables::new(model);
+    let outline = tables.outline();
+    let (rules, alts, steps) =
+        (from_debug(outline.rules), from_debug(outline.alts), from_debug(outline.steps));
+    let (sets, brackets, passes_agree) =
+        (from_debug(outline.sets), from_debug(outline.brackets), outline.passes_agree);
+    quote! {
+        use ::pegasp_runtime::internal::outline::{Alt, Name::*, Outline, Rule, Step::*};
+        use ::pegasp_runtime::internal::{Gap::*, TokenSet};
+
+        pub static OUTLINE: Outline<'static> = Outline {
+            rules: &#rules,
+            alts: &#alts,
+            steps: &#steps,
+            sets: &#sets,
+            brackets: &#brackets,
+            passes_agree: #passes_agree,
+        };
     }
 }
 
@@ -152,17 +204,25 @@ impl Emitter<'_, '_> {
         let used = || parser.rules.iter().zip(&parser.used).filter(|it| *it.1).map(|it| it.0);
         let state = rust_type(&program.state);
         let cursor = quote!(runtime::Cursor<'a, 't, K, #state>);
-        let (fields, field_types): (Vec<_>, Vec<_>) = used()
-            .filter(|rule| rule.memo != Memo::None)
-            .map(|rule| {
-                let ty = rust_type(&rule.ty);
-                let memo = if rule.memo == Memo::Last { quote!(LastMatch) } else { quote!(Memo) };
-                (memo_field(rule), quote!(runtime::#memo<#ty>))
-            })
-            .unzip();
+        let field = |rule: &Rule| {
+            let ty = rust_type(&rule.ty);
+            let memo = match rule.memo {
+                Memo::None => None,
+                Memo::Last => Some(quote!(LastMatch)),
+                Memo::Table => Some(quote!(Memo)),
+                Memo::Costly => Some(quote!(Costly)),
+            };
+            let seeds = rule
+                .left_cycle
+                .get(parser.flavour.pass())
+                .map(|_| (seeds_field(rule), quote!(Seeds)));
+            let fields = memo.map(|memo| (memo_field(rule), memo)).into_iter().chain(seeds);
+            fields.map(move |(name, holder)| (name, quote!(runtime::#holder<#ty>)))
+        };
+        let (fields, field_types): (Vec<_>, Vec<_>) = used().flat_map(field).unzip();
         let entries = program.starts.iter().map(|&id| {
             let rule = &parser.rules[id];
-            let (name, ty) = (format_ident!("parse_{}", rule.name), rust_type(&rule.ty));
+            let (name, ty) = (start_function(id), rust_type(&rule.ty));
             let method = method(rule);
             quote! {
                 pub fn #name<'a, 't>(

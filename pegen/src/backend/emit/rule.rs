@@ -1,12 +1,13 @@
 //! A rule as a method: its body, and the depth guard and the memo around it.
 
+use pegasp_runtime::internal::TokenSet;
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::choice::{Exits, Site};
-use super::{Emitter, memo_field, method, rust_type};
+use super::{Emitter, memo_field, method, rust_type, seeds_field};
 use crate::backend::ir::{Body, Choice, Level, Memo, Rule, RuleId};
-use crate::backend::token_set::TokenSet;
+use crate::model::Pass;
 
 fn guard_of(choice: &Choice) -> TokenSet {
     choice.alts.iter().fold(TokenSet::NONE, |set, alt| set | alt.guard)
@@ -23,7 +24,7 @@ impl Emitter<'_, '_> {
         let fail = Exits::all(quote!(break 'rule None));
         let value = self.body(&rule.body, &fail);
         let mut result = quote!('rule: { Some({ #value }) });
-        if rule.mutes_diagnostics() && !self.is_quick() {
+        if rule.mutes_invalid_rules && !self.is_quick() {
             result = quote!({
                 let diagnosing = ::core::mem::replace(&mut self.cursor.diagnosing, false);
                 let result = #result;
@@ -31,7 +32,14 @@ impl Emitter<'_, '_> {
                 result
             });
         }
-        result = self.remembered(rule, result);
+        let (name, ty) = (method(rule), rust_type(&rule.ty));
+        let cycle = self.left_cycle(rule);
+        let attempt = cycle.as_ref().map(|cycle| {
+            let attempt = format_ident!("attempt_{}", rule.ident);
+            let body = std::mem::replace(&mut result, self.grown(rule, cycle, &attempt));
+            quote!(fn #attempt(&mut self, start: usize) -> Option<#ty> { #body })
+        });
+        result = self.remembered(rule, cycle, result);
         if self.trace {
             let name = &rule.name;
             let enter =
@@ -41,8 +49,13 @@ impl Emitter<'_, '_> {
             result = quote!({ #enter let result = #result; #leave result });
         }
         let mut checks = TokenStream::new();
-        if rule.is_diagnostic() && !self.is_quick() {
+        if rule.is_invalid && !self.is_quick() {
             checks.extend(quote!(if !self.cursor.diagnosing {
+                return None;
+            }));
+        }
+        if rule.charged {
+            checks.extend(quote!(if !self.cursor.has_slack() {
                 return None;
             }));
         }
@@ -59,8 +72,8 @@ impl Emitter<'_, '_> {
         let inline =
             rule.inline.then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
         let levels = matches!(rule.body, Body::Ladder { .. }).then(|| quote!(mut levels: u32));
-        let (name, ty) = (method(rule), rust_type(&rule.ty));
         quote! {
+            #attempt
             #inline
             fn #name(&mut self, #levels) -> Option<#ty> {
                 #checks
@@ -70,47 +83,72 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Wraps the code for a rule's result in its memo.
-    fn remembered(&mut self, rule: &Rule, result: TokenStream) -> TokenStream {
-        let memo = memo_field(rule);
-        let report = self.report(quote!(recall()));
-        let recall = quote! {
-            if let Some((result, end)) = self.#memo.get(start) {
-                #report
-                self.cursor.resume(end);
-                break 'memo result;
-            }
-        };
-        match rule.memo {
-            Memo::None => result,
-            Memo::Last | Memo::Table => quote!('memo: {
-                #recall
-                let result = #result;
-                self.#memo.set(start, result, self.cursor.pos);
+    /// The number of the cycle of left recursion that a rule grows in, in the current pass.
+    fn left_cycle(&self, rule: &Rule) -> Option<TokenStream> {
+        let last = rule.left_cycle.get(self.parser.flavour.pass())?;
+        // A rule that is on no cycle in the first pass is alone there.
+        let alone = || self.parser.rules.iter().position(|it| it.ident == rule.ident).unwrap_or(0);
+        Some(match rule.left_cycle.get(Pass::First).unwrap_or_else(alone) {
+            first if first == last => quote!(#last),
+            first => quote!((if self.cursor.is_second_pass() { #last } else { #first })),
+        })
+    }
+
+    /// The code for the result of a left-recursive rule, whose alternatives `attempt` tries once.
+    fn grown(&self, rule: &Rule, cycle: &TokenStream, attempt: &proc_macro2::Ident) -> TokenStream {
+        let seeds = seeds_field(rule);
+        let rewind = if self.is_quick() { quote!(rewind) } else { quote!(reset) };
+        quote!({
+            let cycle = #cycle;
+            let grown = runtime::grow(self, cycle, start, |it| (&mut it.cursor.cycles, &mut it.#seeds), |it| {
+                let result = it.#attempt(start).map(|value| (value, it.cursor.pos));
+                it.cursor.#rewind(start);
                 result
-            }),
-            Memo::Grow { keep } => {
-                let forget = (!keep).then(|| quote!(self.#memo.clear(start);));
-                let rewind = self.rewind(&quote::format_ident!("start"));
-                quote!('memo: {
-                    #recall
-                    let (mut best, mut end) = (None, start);
-                    loop {
-                        self.#memo.set(start, best, end);
-                        let result = #result;
-                        let stop = self.cursor.pos;
-                        #rewind
-                        if result.is_none() || (best.is_some() && stop <= end) {
-                            break;
-                        }
-                        (best, end) = (result, stop);
-                    }
-                    #forget
+            });
+            grown.map(|(value, end)| {
+                self.cursor.resume(end);
+                value
+            })
+        })
+    }
+
+    /// Wraps the code for a rule's result in its memo.
+    fn remembered(
+        &mut self,
+        rule: &Rule,
+        cycle: Option<TokenStream>,
+        result: TokenStream,
+    ) -> TokenStream {
+        let memo = memo_field(rule);
+        let (count, key, is_worth_it) = match rule.memo {
+            Memo::None => return result,
+            Memo::Last | Memo::Table => (None, quote!(start), quote!(true)),
+            Memo::Costly => (
+                Some(quote!(let work = self.cursor.count_work();)),
+                quote!(start, self.cursor.diagnosing),
+                quote!(self.cursor.was_costly(work)),
+            ),
+        };
+        // While a seed grows, the rules of its cycle have no one result.
+        let is_final = cycle
+            .map_or(quote!(true), |cycle| quote!(!self.cursor.cycles.is_growing(#cycle, start)));
+        let report = self.report(quote!(recall()));
+        quote!('memo: {
+            #count
+            let is_final = #is_final;
+            if is_final {
+                if let Some((result, end)) = self.#memo.get(#key) {
+                    #report
                     self.cursor.resume(end);
-                    best
-                })
+                    break 'memo result;
+                }
             }
-        }
+            let result = #result;
+            if is_final && #is_worth_it {
+                self.#memo.set(#key, result, self.cursor.pos);
+            }
+            result
+        })
     }
 
     fn body(&mut self, body: &Body, fail: &Exits) -> TokenStream {
@@ -148,7 +186,6 @@ impl Emitter<'_, '_> {
         let count = levels.len();
         let operand = self.step(&crate::backend::ir::Expr::Rule(operand), Site::START, fail);
         let (mut prefixes, mut tails) = (Vec::new(), Vec::new());
-        let (mut expect_prefix, mut expect_tail) = (TokenStream::new(), TokenStream::new());
         let mut plain = TokenStream::new();
         for (index, level) in levels.iter().enumerate() {
             let bit = levels_where(count, |other| other == index);
@@ -166,13 +203,6 @@ impl Emitter<'_, '_> {
                 let code = self.tail(&level.tail, known, next);
                 tails.push(quote!(#pattern => { #code levels &= #looser; }));
             }
-            for (code, choice) in
-                [(&mut expect_prefix, &level.prefix), (&mut expect_tail, &level.tail)]
-            {
-                let expected =
-                    choice.alts.iter().fold(TokenSet::NONE, |set, alt| set | alt.expected);
-                code.extend(self.expect(expected).map(|it| quote!(if levels & #bit != 0 { #it })));
-            }
             plain.extend(self.reach(level.plain).map(|it| quote!(if plain & #bit != 0 { #it })));
         }
         let mut level_of_next = |part: fn(&Level) -> &Choice| {
@@ -188,7 +218,6 @@ impl Emitter<'_, '_> {
             false => {
                 let fail = &fail.clean;
                 quote!({
-                    #expect_prefix
                     let kind = self.cursor.peek();
                     if #prefix_level & levels == 0 { #operand } else { match kind { #(#prefixes)* _ => #fail } }
                 })
@@ -200,7 +229,6 @@ impl Emitter<'_, '_> {
             #track
             levels &= #with_tails;
             'grow: while levels != 0 {
-                #expect_tail
                 let kind = self.cursor.peek();
                 if #tail_level & levels == 0 {
                     break 'grow;

@@ -1,23 +1,22 @@
 //! Tests of a token's kind against a set.
 
+use pegasp_runtime::internal::TokenSet;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::backend::lexicon::Lexicon;
-use crate::backend::token_set::TokenSet;
+use crate::model::lexicon::Lexicon;
 
 /// Writes patterns and tests, and the tables that they share.
 pub struct Sets<'l> {
     lexicon: &'l Lexicon,
     variants: Vec<Ident>,
     tables: Vec<Vec<u32>>,
-    lists: Vec<TokenSet>,
 }
 
 impl<'l> Sets<'l> {
     pub fn new(lexicon: &'l Lexicon) -> Self {
         let variants = lexicon.kinds.iter().map(|kind| format_ident!("{}", kind.variant)).collect();
-        Sets { lexicon, variants, tables: Vec::new(), lists: Vec::new() }
+        Sets { lexicon, variants, tables: Vec::new() }
     }
 
     fn members(&self, set: TokenSet) -> Vec<usize> {
@@ -56,11 +55,6 @@ impl<'l> Sets<'l> {
         quote!((#name[#kind as usize] as u32))
     }
 
-    /// The kinds of a set, as a slice.
-    pub fn list(&mut self, set: TokenSet) -> Ident {
-        format_ident!("KINDS_{}", intern(&mut self.lists, set))
-    }
-
     pub fn definitions(&self) -> TokenStream {
         let count = Literal::usize_unsuffixed(self.lexicon.kinds.len());
         let tables = self.tables.iter().enumerate().map(|(index, table)| {
@@ -76,12 +70,7 @@ impl<'l> Sets<'l> {
                 }
             }
         });
-        let lists = self.lists.iter().enumerate().map(|(index, &set)| {
-            let name = format_ident!("KINDS_{index}");
-            let variants = self.members(set).into_iter().map(|kind| &self.variants[kind]);
-            quote!(const #name: &[K] = &[#(K::#variants),*];)
-        });
-        tables.chain(lists).collect()
+        tables.collect()
     }
 }
 

@@ -1,12 +1,12 @@
 //! The steps of an alternative: tokens, calls, options, repetitions and lookaheads.
 
+use pegasp_runtime::internal::TokenSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::choice::{Exits, Site};
-use super::{Emitter, method};
-use crate::backend::ir::{Choice, Expr};
-use crate::backend::token_set::TokenSet;
+use super::choice::{Exits, Site, run_or_give_up};
+use super::{Emitter, from_debug, method};
+use crate::backend::ir::{Choice, Expr, RepeatId};
 
 /// The list that a variable borrows. Its alternative declares it, so that it is never moved.
 pub fn lent_list(variable: usize) -> Ident {
@@ -17,26 +17,42 @@ impl Emitter<'_, '_> {
     pub fn step(&mut self, step: &Expr, site: Site, exits: &Exits) -> TokenStream {
         let Exits { clean, dirty, .. } = exits;
         match step {
-            Expr::Token(set) => {
-                let take = if site.wanted { quote!(take) } else { quote!(skip) };
-                if set.covers(site.known) {
-                    return quote!(self.cursor.#take());
-                }
-                let (expect, test) = (self.expect(*set), self.next_is(*set));
-                quote!({ #expect if !#test { #clean; } self.cursor.#take() })
+            Expr::Token(set) => self.token(*set, site, clean),
+            Expr::Contextual(kind) => {
+                let set = TokenSet::of(*kind);
+                let take = self.token(set, Site { known: TokenSet::ALL, ..site }, clean);
+                let kind = self.sets.pattern(set);
+                quote!({ self.cursor.reread(#kind); #take })
+            }
+            Expr::Between(gap) => {
+                let gap = from_debug(gap);
+                quote!(if !self.cursor.has_gap(runtime::Gap::#gap) { #clean; })
+            }
+            Expr::Predicate { positive, call } => {
+                let (call, give_up) = run_or_give_up(call, clean);
+                quote!(if #call != Some(#positive) #give_up)
             }
             Expr::Rule(id) => {
                 let method = method(&self.parser.rules[*id]);
                 quote!(match self.#method() { Some(value) => value, None => #dirty })
             }
             Expr::Group(choice) => self.group(choice, site, exits),
-            Expr::Optional(choice) => self.optional(choice, site),
-            Expr::Repeat { element, separator, at_least_one, lent } => {
+            Expr::Optional { choice, or_empty } => {
+                let option = self.optional(choice, site);
+                if *or_empty && site.wanted { quote!((#option).unwrap_or(&[])) } else { option }
+            }
+            Expr::Repeat { id, element, separator, at_least_one, trailing, lent } => {
                 let lent = *lent && site.wanted;
                 let items = if lent { lent_list(site.variable) } else { format_ident!("items") };
                 let start = if site.wanted { quote!(runtime::List::new()) } else { quote!(false) };
                 let start = (!lent).then(|| quote!(let mut items = #start;));
-                let code = self.repeat(element, separator.as_ref(), &items, site.wanted);
+                let code = self.repeat(
+                    *id,
+                    element,
+                    separator.as_ref().map(|it| (it, *trailing)),
+                    &items,
+                    site.wanted,
+                );
                 let empty = if site.wanted { quote!(#items.is_empty()) } else { quote!(!items) };
                 let check = at_least_one.then(|| quote!(if #empty { #clean; }));
                 let value = match (site.wanted, lent) {
@@ -47,7 +63,7 @@ impl Emitter<'_, '_> {
                 quote!({ #start #code #check #value })
             }
             Expr::Look { positive, choice } => {
-                let found = self.look(choice, site, *positive);
+                let found = self.look(choice, site);
                 if *positive {
                     quote!(if !#found { #clean; })
                 } else {
@@ -64,7 +80,20 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn next_is(&mut self, set: TokenSet) -> TokenStream {
+    fn token(&mut self, set: TokenSet, site: Site, fail: &TokenStream) -> TokenStream {
+        let mut take =
+            if site.wanted { quote!(self.cursor.take()) } else { quote!(self.cursor.skip()) };
+        if (set & site.known).overlaps(self.waiting) {
+            take = quote!({ let token = #take; self.cursor.settle(); token });
+        }
+        if set.covers(site.known) {
+            return take;
+        }
+        let test = self.next_is(set);
+        quote!({ if !#test { #fail; } #take })
+    }
+
+    pub fn next_is(&mut self, set: TokenSet) -> TokenStream {
         self.sets.test(&quote!(self.cursor.peek()), set)
     }
 
@@ -83,44 +112,64 @@ impl Emitter<'_, '_> {
         })
     }
 
-    /// Statements that leave in `items` the list, or else whether it has any.
+    /// Statements that leave in `items` the list, or else whether it has any. With the separator
+    /// comes whether it may end the list.
     fn repeat(
         &mut self,
+        RepeatId(id): RepeatId,
         element: &Choice,
-        separator: Option<&Choice>,
+        separator: Option<(&Choice, bool)>,
         items: &Ident,
         wanted: bool,
     ) -> TokenStream {
         let (all, undo, mark) = (self.label("all"), self.label("undo"), self.fresh("mark"));
         let exits = Exits::new(quote!(break #all), quote!(break #undo));
         // An element that is missing after a separator gives the separator back.
-        let element_exits = separator.map_or(exits.clone(), |_| Exits::all(exits.dirty.clone()));
+        let gives_back = separator.is_some_and(|(_, trailing)| !trailing);
+        let element_exits =
+            if gives_back { Exits::all(exits.dirty.clone()) } else { exits.clone() };
         let element = self.group(element, Site { wanted, ..Site::START }, &element_exits);
-        let separator =
-            separator.map(|it| self.group(it, Site { wanted: false, ..Site::START }, &exits));
+        let separator = separator.map(|(separator, trailing)| {
+            let code = self.group(separator, Site { wanted: false, ..Site::START }, &exits);
+            let keep = trailing.then(|| quote!(#mark = self.cursor.pos;));
+            quote!(#code; #keep)
+        });
         let add = if wanted { quote!(#items.push(item)) } else { quote!(#items = true) };
         let rewind = self.rewind(&mark);
+        let [before, each, after] = match self.is_quick() {
+            true => Default::default(),
+            false => [
+                quote!(let (from, mut sure) = (#mark, #mark);),
+                quote!(self.cursor.count_work(); if self.cursor.is_before_error() { sure = #mark; }),
+                quote!(self.cursor.note_progress(#id, from, sure);),
+            ],
+        };
         quote! {
             let mut #mark = self.cursor.pos;
+            #before
             #all: {
                 #undo: loop {
                     let item = #element;
                     #add;
                     #mark = self.cursor.pos;
-                    #separator;
+                    #each
+                    #separator
                 }
                 #rewind
             }
+            #after
         }
     }
 
     /// Whether a choice matches here, without consuming it.
-    fn look(&mut self, choice: &Choice, site: Site, positive: bool) -> TokenStream {
-        if let Some(set) = choice.as_token() {
-            let (expect, test) = (positive.then(|| self.expect(set)).flatten(), self.next_is(set));
-            return quote!(({ #expect #test }));
-        }
-        if let Some([first, second]) = choice.as_token_pair().filter(|_| self.is_quick()) {
+    fn look(&mut self, choice: &Choice, site: Site) -> TokenStream {
+        // A token that the lexer waits at has to be consumed, which settles it.
+        let is_settled = |set: &TokenSet| !set.overlaps(self.waiting);
+        let pair = choice.as_token_pair().filter(|pair| pair.iter().all(is_settled));
+        if let Some(set) = choice.as_token().filter(is_settled) {
+            let test = self.next_is(set);
+            return quote!((#test));
+        } else if let Some([first, second]) = pair {
             let second = self.sets.test(&quote!(self.cursor.peek_second()), second);
             let first = self.next_is(first);
             return quote!((#first && #second));
@@ -129,14 +178,9 @@ impl Emitter<'_, '_> {
         let exits = Exits::all(quote!(break #found false));
         let code = self.group(choice, Site { wanted: false, ..site }, &exits);
         let rewind = self.rewind(&mark);
-        let (mute, unmute) = (!positive && !self.is_quick())
-            .then(|| (quote!(self.cursor.negated += 1;), quote!(self.cursor.negated -= 1;)))
-            .unzip();
         quote!(({
             let #mark = self.cursor.pos;
-            #mute
             let found = #found: { #code; true };
-            #unmute
             #rewind
             found
         }))

@@ -6,8 +6,8 @@
 use std::cmp::Reverse;
 
 use super::inline::REPEAT_COST;
-use crate::backend::graph::Graph;
 use crate::backend::ir::{Body, Expr, Rule};
+use crate::model::graph::Graph;
 
 pub fn guard_cycles(rules: &mut [Rule], calls: &Graph) {
     // Ladders and other large rules first: they are not inlined anyway, and are on most cycles.

@@ -4,26 +4,26 @@
 //! power: primary '**' factor | primary    =>    primary, then '**' factor or nothing
 //! ```
 //!
-//! Needs: first sets. Guarantees: an alternative moves up only past those that cannot start with
-//! the same token, and a cut still commits the whole choice.
+//! Guarantees: an alternative moves up only past those that cannot start with the same token,
+//! and a cut still commits the whole choice.
 
-use crate::backend::analysis::FirstSets;
-use crate::backend::ir::{Alt, Choice, End, Expr, Rule};
+use crate::backend::ir::{Alt, ByPass, Choice, End, Expr, Rule};
+use crate::model::Pass;
 
-pub fn factor(rules: &mut [Rule], first: &FirstSets) {
+pub fn factor(rules: &mut [Rule], pass: Pass) {
     for rule in rules {
-        rule.body.rewrite(&mut |choice| factor_choice(choice, first));
+        rule.body.rewrite(&mut |choice| factor_choice(choice, pass));
     }
 }
 
-fn factor_choice(choice: &mut Choice, first: &FirstSets) {
+fn factor_choice(choice: &mut Choice, pass: Pass) {
     let mut groups: Vec<Vec<Alt>> = Vec::new();
     for alt in std::mem::take(&mut choice.alts) {
         let start = alt.steps.first().filter(|step| **step != Expr::Cut);
         let starts_alike = |group: &[Alt]| start.is_some() && group[0].steps.first() == start;
-        let guard = first.alt(&alt).guard();
+        let guard = alt.start(pass).guard();
         let nearest_rival = groups.iter_mut().rev().find(|group| {
-            starts_alike(group) || group.iter().any(|it| first.alt(it).guard().overlaps(guard))
+            starts_alike(group) || group.iter().any(|it| it.start(pass).guard().overlaps(guard))
         });
         match nearest_rival {
             Some(group) if starts_alike(group) => group.push(alt),
@@ -43,6 +43,8 @@ fn merge(mut alts: Vec<Alt>) -> Alt {
     };
     let shared = alts[0].steps.iter().enumerate().take_while(is_shared).count();
     let steps = alts[0].steps[..shared].to_vec();
-    alts.iter_mut().for_each(|alt| drop(alt.steps.drain(..shared)));
-    Alt::new(steps, End::Choice(Choice { alts }))
+    let mut choice = Choice { alts };
+    let start = ByPass::new(|pass| choice.start(pass));
+    choice.alts.iter_mut().for_each(|alt| alt.advance(shared));
+    Alt::new(steps, End::Choice(choice), vec![start])
 }

@@ -7,10 +7,10 @@ use crate::backend::ir::{Body, Choice, End, Expr, Memo, Rule, Value};
 /// Guarantees: no `invalid_` rule is called. The tokens that the steps before the call
 /// examine are still examined.
 pub fn drop_diagnostics(rules: &mut [Rule]) {
-    let diagnostic: Vec<bool> = rules.iter().map(Rule::is_diagnostic).collect();
+    let diagnostic: Vec<bool> = rules.iter().map(|rule| rule.is_invalid).collect();
     let is_diagnostic = |step: &Expr| matches!(step, Expr::Rule(id) if diagnostic[*id]);
     for rule in rules {
-        if rule.is_diagnostic() {
+        if rule.is_invalid {
             rule.body = Body::Choice(Choice::default());
         }
         rule.body.rewrite(&mut |choice| {

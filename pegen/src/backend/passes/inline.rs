@@ -20,7 +20,7 @@ pub fn inline_small_rules(rules: &mut [Rule]) {
 /// Decides on a rule, after those that it calls, and gives the size of a call of it.
 fn call_cost(id: RuleId, rules: &mut [Rule], costs: &mut [Option<usize>]) -> usize {
     let rule = &rules[id];
-    if rule.guarded || matches!(rule.memo, Memo::Table | Memo::Grow { .. }) {
+    if rule.guarded || matches!(rule.memo, Memo::Table | Memo::Costly) {
         return 1;
     }
     if let Some(cost) = costs[id] {

@@ -8,21 +8,22 @@
 //!
 //! An operand then costs one call, whatever the number of levels.
 //!
-//! Needs: first sets, loops and factored alternatives. Guarantees: no token starts the tails of
+//! Needs: loops and factored alternatives. Guarantees: no token starts the tails of
 //! two levels, and a rule with a memo table is only ever the top of a ladder.
 
+use pegasp_runtime::internal::TokenSet;
+
 use super::dispatch;
-use crate::backend::analysis::FirstSets;
 use crate::backend::ir::{Alt, Body, Choice, End, Expr, Level, Memo, Rule, RuleId, Value};
-use crate::backend::token_set::TokenSet;
+use crate::model::Pass;
 
 /// Levels are bits of a `u32` in the generated loop.
 const MAX_LEVELS: usize = 31;
 
-pub fn build_ladders(rules: &mut Vec<Rule>, first: &FirstSets) {
-    let mut shapes: Vec<_> = rules.iter().map(|rule| as_level(rule, rules, first)).collect();
+pub fn build_ladders(rules: &mut Vec<Rule>, pass: Pass) {
+    let mut shapes: Vec<_> = rules.iter().map(|rule| as_level(rule, rules, pass)).collect();
     loop {
-        let chains = (0..shapes.len()).rev().map(|top| chain(top, &shapes, rules, first));
+        let chains = (0..shapes.len()).rev().map(|top| chain(top, &shapes, rules, pass));
         let tails = |chain: &[RuleId]| {
             chain.iter().flat_map(|&id| &shapes[id]).filter(|it| !it.0.tail.alts.is_empty()).count()
         };
@@ -33,8 +34,8 @@ pub fn build_ladders(rules: &mut Vec<Rule>, first: &FirstSets) {
             chain.iter().filter_map(|&id| shapes[id].take()).unzip();
         for level in &mut levels {
             // The loop picks a level by these guards, with or without dispatch elsewhere.
-            dispatch::set_guards(&mut level.prefix, first);
-            dispatch::set_guards(&mut level.tail, first);
+            dispatch::set_guards(&mut level.prefix, pass);
+            dispatch::set_guards(&mut level.tail, pass);
         }
         let ladder = rules.len();
         for (level, &id) in chain.iter().enumerate() {
@@ -42,7 +43,7 @@ pub fn build_ladders(rules: &mut Vec<Rule>, first: &FirstSets) {
         }
         let top = &rules[chain[0]];
         let body = Body::Ladder { levels, operand: nexts[nexts.len() - 1] };
-        rules.push(Rule::new(top.name.clone(), top.ty.clone(), body, Memo::None));
+        rules.push(Rule { body, memo: Memo::None, ..top.clone() });
     }
 }
 
@@ -51,11 +52,11 @@ fn chain(
     top: RuleId,
     shapes: &[Option<(Level, RuleId)>],
     rules: &[Rule],
-    first: &FirstSets,
+    pass: Pass,
 ) -> Vec<RuleId> {
     let (mut chain, mut operators, mut id) = (Vec::new(), TokenSet::NONE, top);
     while let Some((level, next)) = &shapes[id] {
-        let tokens = first.choice(&level.tail).guard();
+        let tokens = level.tail.start(pass).guard();
         let needs_own_call = id != top && rules[id].memo == Memo::Table;
         if needs_own_call || operators.overlaps(tokens) || chain.len() == MAX_LEVELS {
             break;
@@ -68,8 +69,8 @@ fn chain(
 }
 
 /// The rule as a level, and the rule below it.
-fn as_level(rule: &Rule, rules: &[Rule], first: &FirstSets) -> Option<(Level, RuleId)> {
-    if rule.left_recursive || rule.is_diagnostic() || rule.mutes_diagnostics() {
+fn as_level(rule: &Rule, rules: &[Rule], pass: Pass) -> Option<(Level, RuleId)> {
+    if rule.left_cycle.get(pass).is_some() || rule.is_invalid || rule.mutes_invalid_rules {
         return None;
     }
     let (level, next) = match &rule.body {
@@ -82,8 +83,8 @@ fn as_level(rule: &Rule, rules: &[Rule], first: &FirstSets) -> Option<(Level, Ru
             let alts = choice.alts.iter().enumerate();
             // Of several ways down, the one that starts with the most tokens is the operand.
             let candidates = alts.filter_map(|(index, alt)| Some((index, descent(alt)?)));
-            let (index, (mut level, next)) =
-                candidates.max_by_key(|(_, (_, next))| first.rule(*next).guard().len())?;
+            let (index, (mut level, next)) = candidates
+                .max_by_key(|(_, (_, next))| rules[*next].start.get(pass).guard().len())?;
             level.prefix = choice.clone();
             level.prefix.alts.remove(index);
             (level, next)
@@ -91,10 +92,10 @@ fn as_level(rule: &Rule, rules: &[Rule], first: &FirstSets) -> Option<(Level, Ru
         _ => return None,
     };
     let fits = rules[next].ty == rule.ty
-        && !first.rule(next).is_nullable()
-        && !first.choice(&level.prefix).guard().overlaps(first.rule(next).guard())
-        && !dispatch::is_blind(&level.tail, first)
-        && !first.choice(&level.tail).is_nullable();
+        && !rules[next].start.get(pass).is_nullable()
+        && !level.prefix.start(pass).guard().overlaps(rules[next].start.get(pass).guard())
+        && !dispatch::is_blind(&level.tail)
+        && !level.tail.start(pass).is_nullable();
     fits.then_some((level, next))
 }
 

@@ -3,6 +3,7 @@
 //! None may change what the parser accepts, the values it builds, or the furthest token that it
 //! examines, since errors are reported there.
 
+mod budget;
 mod depth;
 mod dispatch;
 mod factor;
@@ -14,9 +15,8 @@ mod left_recursion;
 use std::str::FromStr;
 
 use super::Options;
-use super::analysis::FirstSets;
-use super::graph::Graph;
 use super::ir::{Flavour, Parser, Program};
+use crate::model::graph::Graph;
 
 /// An optimisation that can be turned off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,15 +29,14 @@ pub enum Pass {
     Ladder,
     /// The next token picks the alternatives to try.
     Dispatch,
-    /// The token after it does too, where one is not enough.
-    SecondToken,
     /// The first pass remembers one match of a `(memo)` rule, and keeps tables only on need.
     LazyMemo,
     /// Small rules are inlined.
     Inline,
-    /// Names, keywords and one-byte operators are lexed by bit masks, ahead of logos. A grammar
-    /// without names gets a direct scanner there instead.
+    /// Names, keywords and one-byte operators are lexed by bit masks, 64 bytes at a time.
     FastLexer,
+    /// The lexer's automaton becomes code, which passes the inside of a long token in strides.
+    Scanner,
 }
 
 impl Pass {
@@ -47,10 +46,10 @@ impl Pass {
         Pass::Factor,
         Pass::Ladder,
         Pass::Dispatch,
-        Pass::SecondToken,
         Pass::LazyMemo,
         Pass::Inline,
         Pass::FastLexer,
+        Pass::Scanner,
     ];
 
     /// The name by which it is turned off.
@@ -60,10 +59,10 @@ impl Pass {
             Pass::Factor => "factor",
             Pass::Ladder => "ladder",
             Pass::Dispatch => "dispatch",
-            Pass::SecondToken => "second-token",
             Pass::LazyMemo => "lazy-memo",
             Pass::Inline => "inline",
             Pass::FastLexer => "fast-lexer",
+            Pass::Scanner => "scanner",
         }
     }
 
@@ -98,19 +97,22 @@ pub fn optimise(program: &Program, flavour: Flavour, options: &Options) -> Parse
             first_pass::drop_memo_tables(&mut rules);
         }
     }
-    let first = FirstSets::new(&rules);
-    left_recursion::resolve(&mut rules, &first, options.runs(Pass::Loops));
+    let pass = flavour.pass();
+    if options.runs(Pass::Loops) {
+        left_recursion::make_loops(&mut rules, pass);
+    }
     if options.runs(Pass::Factor) {
-        factor::factor(&mut rules, &first);
+        factor::factor(&mut rules, pass);
     }
     if options.runs(Pass::Ladder) {
-        ladder::build_ladders(&mut rules, &first);
+        ladder::build_ladders(&mut rules, pass);
     }
     if options.runs(Pass::Dispatch) {
-        dispatch::dispatch(&mut rules, &first);
-        if is_quick && options.runs(Pass::SecondToken) {
-            dispatch::look_at_second_token(&mut rules, &first);
-        }
+        dispatch::dispatch(&mut rules, pass);
+    }
+    match flavour {
+        Flavour::Quick => budget::charge_calls(&mut rules),
+        Flavour::Thorough => budget::remember_costly_results(&mut rules),
     }
     let calls = Graph(rules.iter().map(|rule| rule.body.callees()).collect());
     let used = calls.reach(&program.starts, |_| false);

@@ -1,28 +1,36 @@
 //! What each subcommand does.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pegasp_runtime::{Error, trace};
-use pegen::interpret::{self, Settings};
-use pegen::syntax::{Grammar, Meta, Place, Role, SourceFile, Text};
-use pegen::{Checked, Diagnostic, Diagnostics, Imports, Module, Options, Pass, asdl, document};
+use pegen::interpret::Interpreter;
+use pegen::syntax::{Grammar, Meta, Role, SourceFile, Text};
+use pegen::{Checked, Diagnostic, Diagnostics, Imports, Module, Options, Pass, document, golden};
 use quote::quote;
 use syn::parse::Parser as _;
 
-use crate::{Doc, Failure, Format, Generate, Run, files, stack};
+use crate::{Doc, Failure, Format, Generate, Interpret, Run, Test, files, stack};
 
 pub fn check(path: &Path, imports: &Imports) -> Result<(), Failure> {
-    let check_schema = |path: &Path| files::schema(path, files::CONSTANT, imports).map(drop);
+    let read_schema = |path: PathBuf| files::schema(&path, files::CONSTANT, imports);
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("asdl")) {
-        return check_schema(path);
+        return read_schema(path.to_owned()).map(drop);
     }
-    let of_grammar = warned(path, imports).and_then(|grammar| match grammar.declares_no_tokens {
-        true => Ok(()),
-        false => {
-            stack::for_rust(&grammar, || module(&grammar, None, &Options::default()).map(drop))
-        }
-    });
-    let of_schema = files::schema_beside(path).map_or(Ok(()), |path| check_schema(&path));
+    let grammar = warned(path, imports);
+    // A dialect with no schema of its own has that of the grammar that it imports.
+    let imported = grammar.iter().flat_map(|it| &it.files).map(|file| Path::new(&file.name));
+    let schema = [path].into_iter().chain(imported).find_map(files::schema_beside).map(read_schema);
+    let (schema, of_schema) = match schema.transpose() {
+        Ok(schema) => (schema, Ok(())),
+        Err(failure) => (None, Err(failure)),
+    };
+    let of_grammar =
+        grammar.and_then(|grammar| match grammar.declares_no_tokens && schema.is_none() {
+            true => Ok(()),
+            false => stack::for_rust(&grammar, || {
+                module(&grammar, &Options { schema, ..Options::default() }).map(drop)
+            }),
+        });
     match (of_grammar, of_schema) {
         (Err(one), Err(other)) => Err(Failure {
             status: one.status.max(other.status),
@@ -40,22 +48,22 @@ fn warned(path: &Path, imports: &Imports) -> Result<Grammar, Failure> {
 }
 
 /// The Rust for a grammar. No rustc will read its actions here, so their syntax is checked too.
-fn module(
-    grammar: &Grammar,
-    schema: Option<&asdl::Schema>,
-    options: &Options,
-) -> Result<Module, Failure> {
+fn module(grammar: &Grammar, options: &Options) -> Result<Module, Failure> {
     let syntax_error = |(code, role): (&Text, Role)| {
         let (what, cause) = match role {
             Role::Header => ("Rust", syn::parse_file(&code.text).err()?),
-            Role::Type => ("a Rust type", syn::parse_str::<syn::Type>(&code.text).err()?),
+            Role::Type => (
+                "a Rust type",
+                syn::parse_str::<syn::Type>(&pegen::rust_type(&code.text, options.schema.as_ref()))
+                    .err()?,
+            ),
             Role::Action => ("Rust", syn::Block::parse_within.parse_str(&code.text).err()?),
         };
         let error = Diagnostic::error(code.place, format!("this is not {what}: {cause}"));
         Some(error.help("types, actions and headers are written in Rust"))
     };
     let mut errors: Vec<_> = grammar.code().into_iter().filter_map(syntax_error).collect();
-    match Module::new(grammar, schema, options) {
+    match Module::new(grammar, options) {
         Ok(module) if errors.is_empty() => return Ok(module),
         Ok(_) => {}
         Err(more) => errors.extend_from_slice(more.list()),
@@ -69,14 +77,13 @@ pub fn generate(settings: &Generate, imports: &Imports) -> Result<(), Failure> {
     let schema = settings.schema.clone().or_else(|| files::schema_beside(&settings.grammar));
     let schema =
         schema.map(|path| files::schema(&path, &settings.constant, imports)).transpose()?;
-    let options = Options { disabled, ..Options::default() };
-    let text =
-        stack::for_rust(&grammar, || formatted(&module(&grammar, schema.as_ref(), &options)?))?;
+    let options = Options { disabled, schema, ..Options::default() };
+    let text = stack::for_rust(&grammar, || formatted(&module(&grammar, &options)?))?;
     files::write(settings.output.as_deref(), text)
 }
 
 fn formatted(module: &Module) -> Result<String, Failure> {
-    let file = syn::parse_file(&module.actions.concat())
+    let file = syn::parse_file(&module.actions.text)
         .and_then(|actions| syn::parse2(module.with_actions(&quote!(#actions))))
         .map_err(|cause| {
             Failure::invalid(format!("error: the grammar's Rust is invalid: {cause}"))
@@ -85,48 +92,61 @@ fn formatted(module: &Module) -> Result<String, Failure> {
 }
 
 pub fn run(run: &Run, imports: &Imports) -> Result<(), Failure> {
-    let (grammar, input) = prepare(run, imports)?;
-    let settings = Settings { ignore_actions: run.ignore_actions, packrat: true };
-    let tree = interpret::parse(&grammar, &input.text, settings).map_err(refusal)?;
-    files::write(None, tree.map_err(|error| syntax_error(&input, error))?)
+    let (interpreter, input) = (interpreter(&run.interpret, imports)?, files::read(&run.input)?);
+    files::write(
+        None,
+        interpreter.parse(&input.text).map_err(|error| syntax_error(&input, &error))?,
+    )
 }
 
 pub fn trace(run: &Run, only_counts: bool, imports: &Imports) -> Result<(), Failure> {
-    let (grammar, input) = prepare(run, imports)?;
-    let settings = Settings { ignore_actions: run.ignore_actions, packrat: false };
-    let (tree, trace) = trace::record(|| interpret::parse(&grammar, &input.text, settings));
-    let tree = tree.map_err(refusal)?;
+    let (interpreter, input) = (interpreter(&run.interpret, imports)?, files::read(&run.input)?);
+    let text = input.text.strip_prefix('\u{feff}').unwrap_or(&input.text);
+    let (tree, trace) = trace::record(|| interpreter.parse(&input.text));
     if !only_counts {
-        files::write(None, format_args!("{}\n", trace.steps(&input.text)))?;
+        files::write(None, format_args!("{}\n", trace.steps(text)))?;
     }
     files::write(None, trace.table())?;
-    tree.map(drop).map_err(|error| syntax_error(&input, error))
+    tree.map(drop).map_err(|error| syntax_error(&input, &error))
 }
 
-/// The grammar, starting where it is asked to, and the input.
-fn prepare(run: &Run, imports: &Imports) -> Result<(Grammar, SourceFile), Failure> {
-    let mut grammar = warned(&run.grammar, imports)?;
-    if let Some(start) = &run.start {
-        let rule = grammar.rules.iter().find(|rule| rule.name.text == *start);
+pub fn test(test: &Test, imports: &Imports) -> Result<(), Failure> {
+    let interpreter = interpreter(&test.interpret, imports)?;
+    let report =
+        golden::run(&interpreter, &test.folder, None, test.write).map_err(Failure::trouble)?;
+    files::write(None, format_args!("{report}\n"))?;
+    match report.failures.is_empty() {
+        true => Ok(()),
+        false => {
+            Err(Failure::invalid("help: `--write` writes the trees and the errors".to_owned()))
+        }
+    }
+}
+
+/// The grammar, starting where it is asked to.
+fn interpreter(settings: &Interpret, imports: &Imports) -> Result<Interpreter, Failure> {
+    let mut grammar = warned(&settings.grammar, imports)?;
+    if let Some(start) = &settings.start {
+        let rule =
+            grammar.rules.iter().find(|it| it.name.text == *start && it.parameters.is_empty());
         let rule =
             rule.ok_or_else(|| Failure::trouble(format_args!("there is no rule `{start}`")))?;
         let name = Text { text: "start".to_owned(), ..rule.name.clone() };
         grammar.metas.insert(0, Meta { name, value: rule.name.clone() });
     }
-    let mut input = files::read(&run.input)?;
-    if let Some(text) = input.text.strip_prefix('\u{feff}') {
-        input.text = text.to_owned();
+    let interpreter = Interpreter::new(&grammar).map_err(refusal)?;
+    match interpreter.deciding_code() {
+        deciding if settings.ignore_actions || deciding.list().is_empty() => Ok(interpreter),
+        deciding => Err(refusal(deciding)),
     }
-    Ok((grammar, input))
 }
 
 fn refusal(reasons: Diagnostics) -> Failure {
     Failure { status: 2, ..reasons.into() }
 }
 
-fn syntax_error(input: &SourceFile, Error { span, message, .. }: Error) -> Failure {
-    let place = Place { file: 0, start: span.range().start, end: span.range().end };
-    Diagnostics::new(std::slice::from_ref(input), vec![Diagnostic::error(place, message)]).into()
+fn syntax_error(input: &SourceFile, error: &Error) -> Failure {
+    Failure::invalid(error.render_in_color(&input.name, &input.text))
 }
 
 pub fn doc(settings: &Doc, imports: &Imports) -> Result<(), Failure> {

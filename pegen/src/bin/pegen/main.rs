@@ -43,6 +43,8 @@ enum Command {
         #[arg(long)]
         counts: bool,
     },
+    /// Parse each input in a folder, compare with the stored results, and list what none reached
+    Test(Test),
     /// Write a page of railroad diagrams, or EBNF
     Doc(Doc),
 }
@@ -67,15 +69,32 @@ struct Generate {
 
 #[derive(Args)]
 struct Run {
-    /// The `.gram` file
-    grammar: PathBuf,
+    #[command(flatten)]
+    interpret: Interpret,
     /// The file to parse, or `-` for standard input
     #[arg(default_value = "-")]
     input: PathBuf,
+}
+
+#[derive(Args)]
+struct Test {
+    #[command(flatten)]
+    interpret: Interpret,
+    /// The inputs, each with its `.tree` or its `.error` beside it
+    folder: PathBuf,
+    /// Write those files, instead of comparing with them
+    #[arg(long)]
+    write: bool,
+}
+
+#[derive(Args)]
+struct Interpret {
+    /// The `.gram` file
+    grammar: PathBuf,
     /// Start with this rule instead of the first start rule
     #[arg(long, value_name = "RULE")]
     start: Option<String>,
-    /// Take actions that may fail to succeed, instead of refusing the grammar
+    /// Take predicates, and actions that may fail, to succeed, instead of refusing the grammar
     #[arg(long)]
     ignore_actions: bool,
 }
@@ -139,6 +158,7 @@ fn main() -> ExitCode {
         Command::Generate(settings) => status(&|| commands::generate(settings, &imports)),
         Command::Run(run) => status(&|| commands::run(run, &imports)),
         Command::Trace { run, counts } => status(&|| commands::trace(run, *counts, &imports)),
+        Command::Test(test) => status(&|| commands::test(test, &imports)),
         Command::Doc(settings) => status(&|| commands::doc(settings, &imports)),
     })
 }
