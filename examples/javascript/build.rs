@@ -1,0 +1,3 @@
+fn main() {
+    pegen::build("src/javascript.gram");
+}
