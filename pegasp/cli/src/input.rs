@@ -6,9 +6,9 @@ use std::path::Path;
 
 use pegasp::{Options, Reader, Tree};
 
+use crate::Status;
 use crate::output::Output;
 use crate::report::{Format, Report};
-use crate::{Status, memory};
 
 /// Whether a path stands for standard input.
 pub fn is_stdin(path: &Path) -> bool {
@@ -27,10 +27,7 @@ pub fn unreadable(path: &Path, error: &io::Error) -> String {
 
 /// The bytes of a file, or of standard input for `-`.
 pub fn read<'r>(reader: &'r mut Reader, path: &Path) -> io::Result<&'r [u8]> {
-    memory::fallibly(|| match is_stdin(path) {
-        true => reader.read(io::stdin().lock()),
-        false => reader.read_file(path),
-    })
+    if is_stdin(path) { reader.read(io::stdin().lock()) } else { reader.read_file(path) }
 }
 
 /// The tree of one input, for a subcommand that prints something else. Warnings, and whatever

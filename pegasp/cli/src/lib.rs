@@ -1,5 +1,7 @@
 //! The `pegasp` command, as a function that other programs can offer too.
 
+#![forbid(unsafe_code)]
+
 mod check;
 mod dump;
 mod input;
@@ -15,7 +17,7 @@ use std::ffi::OsString;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-pub use memory::{Allocator, report_refused_stacks};
+pub use memory::exit_when_out_of_memory;
 use output::Output;
 
 /// Parse Python exactly as CPython 3.15 does.

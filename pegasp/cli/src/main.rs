@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 #[global_allocator]
-static ALLOCATOR: pegasp_cli::Allocator = pegasp_cli::Allocator;
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    pegasp_cli::report_refused_stacks();
+    pegasp_cli::exit_when_out_of_memory();
     pegasp_cli::run(std::env::args_os()).into()
 }

@@ -64,8 +64,14 @@ fn little_memory_gives_a_result_or_a_message() {
     let run = limited(r#""$0" check -j 256 ."#);
     assert_eq!((run.status, &*run.stderr), (0, "Checked 100 files: 0 errors.\n"));
 
-    let run = limited(r#""$0" dump long.txt"#);
-    assert_eq!((run.status, &*run.stdout, &*run.stderr), (2, "", "error: out of memory\n"));
+    // The first has no room for its tokens, and the second none for its nodes.
+    project.write("shorter.txt", "a,".repeat(2 << 20));
+    for file in ["long.txt", "shorter.txt"] {
+        let run = limited(&format!(r#""$0" dump {file}"#));
+        let starts = ["memory allocation of ", "error: out of memory\n"];
+        assert!(starts.iter().any(|start| run.stderr.starts_with(start)), "{run:?}");
+        assert_eq!((run.status, &*run.stdout), (2, ""));
+    }
 
     let run = limited(r#"truncate -s 1G huge.py; "$0" check huge.py 0"#);
     let stderr = "error: cannot read huge.py: out of memory\n\
