@@ -90,7 +90,7 @@ impl Tree {
         Location::of(place.span().position(self.lines())).unwrap_or_default()
     }
 
-    /// The warnings that `ast.parse` gives, in the order of the text.
+    /// The warnings that `ast.parse` gives, in its order. In an f-string that is not the text's.
     pub fn warnings(&self) -> &[Finding] {
         &self.parsed().warnings
     }

@@ -69,8 +69,8 @@ impl std::error::Error for UnparseError {}
 #[derive(Default)]
 struct Writer<'a, 'l> {
     out: String,
-    /// The first fault. Writing goes on after it, so that no method has a result to pass up.
-    fault: Option<UnparseError>,
+    /// The first error. Writing goes on after it, so that no method has a result to pass up.
+    error: Option<UnparseError>,
     /// How many blocks are open.
     level: usize,
     /// How many f-strings and t-strings are open.
@@ -112,7 +112,7 @@ impl<'a> Writer<'a, '_> {
         if let Some(node) = fields::first_unwritten(node) {
             self.refuse(node.kind_name(), "it uses a field that standard Python does not have");
         }
-        self.fault.map_or(Ok(self.out), Err)
+        self.error.map_or(Ok(self.out), Err)
     }
 
     fn root(&mut self, root: Mod<'a>) {
@@ -195,6 +195,6 @@ impl<'a> Writer<'a, '_> {
 
     #[cold]
     fn refuse(&mut self, node: &'static str, reason: &'static str) {
-        self.fault.get_or_insert(UnparseError { node, reason });
+        self.error.get_or_insert(UnparseError { node, reason });
     }
 }

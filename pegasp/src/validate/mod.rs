@@ -1,6 +1,6 @@
 //! The checks that `compile()` makes on a tree that no parse made.
 //!
-//! Of several faults Python reports the first that it meets, so the order of the checks is its own.
+//! Of several errors Python reports the first that it meets, so the order of the checks is its own.
 
 mod compilable;
 mod expression;
@@ -31,7 +31,7 @@ use crate::{LineIndex, Span};
 ///
 /// # Errors
 ///
-/// The fault that Python would report, with its message.
+/// The error that Python would report, with its message.
 pub fn validate<'l>(
     root: Mod<'_>,
     lines: impl Into<Option<&'l LineIndex>>,
@@ -47,7 +47,7 @@ pub struct ValidationError {
     pub class: &'static str,
     /// The message, in CPython's words.
     pub msg: String,
-    /// The span of the innermost node around the fault that has one, or else [`Span::NONE`].
+    /// The span of the innermost node around the error that has one, or else [`Span::NONE`].
     pub span: Span,
 }
 
@@ -78,7 +78,7 @@ fn identifier(name: &str) -> Checked {
     require(!is_constant, format_args!("identifier field can't represent '{name}' constant"))
 }
 
-/// Gives a fault the span of the node that was being checked, unless it has one already.
+/// Gives an error the span of the node that was being checked, unless it has one already.
 fn within(span: Span, checked: Checked) -> Checked {
     checked.map_err(|error| match error.span {
         Span::NONE => ValidationError { span, ..error },
