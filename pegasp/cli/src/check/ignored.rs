@@ -49,8 +49,23 @@ fn read(folder: &Path) -> Option<Arc<Gitignore>> {
     let path = Some(folder.join(".gitignore")).filter(|path| path.is_file())?;
     let bytes = fs::read(path).ok()?;
     let mut builder = GitignoreBuilder::new(folder);
+    builder.allow_unclosed_class(false);
     for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
-        let _ = builder.add_line(None, line);
+        let _ = builder.add_line(None, &with_plain_braces(line));
     }
     builder.build().ok().map(Arc::new)
+}
+
+/// To `ignore`, `{a,b}` is a choice. To git it is five characters.
+fn with_plain_braces(line: &str) -> String {
+    let mut plain = String::with_capacity(line.len());
+    let mut is_escaped = false;
+    for c in line.chars() {
+        if matches!(c, '{' | '}') && !is_escaped {
+            plain.push('\\');
+        }
+        plain.push(c);
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    plain
 }

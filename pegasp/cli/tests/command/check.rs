@@ -103,3 +103,19 @@ fn a_file_may_start_with_a_dash() {
     }
     assert_eq!(Project::new(&[("a.py", "")]).run("check a.py -b.py").status, 2);
 }
+
+#[test]
+fn braces_in_a_gitignore_stand_for_themselves() {
+    let rules = "*.{py,pyc}\n{{name}}/\n\\{b\\}.py\nc{.py\n[{]d.py\n";
+    let project = Project::new(&[(".gitignore", rules)]);
+    for name in ["a.py", "name/a.py", "{{name}}/a.py", "{b}.py", "c{.py", "{d.py"] {
+        project.write(name, "$");
+    }
+    assert_eq!(reported(&project, "."), ["a.py", "name/a.py"]);
+}
+
+#[test]
+fn a_rule_with_an_unclosed_bracket_excludes_nothing() {
+    let project = Project::new(&[(".gitignore", "[a.py\nb.py"), ("[a.py", "$"), ("b.py", "$")]);
+    assert_eq!(reported(&project, "."), ["[a.py"]);
+}
