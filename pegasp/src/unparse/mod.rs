@@ -31,7 +31,7 @@ use operator::Binding;
 ///
 /// # Errors
 ///
-/// If the tree holds a node or a field that a dialect added, or a node that no source can express.
+/// If the tree holds a node or a field that a dialect added, or a node that Python refuses too.
 /// Where Python leaves a part out, such as a key that has no value, that is an error too.
 pub fn unparse<'a>(node: impl Node<'a, Any = AnyNode<'a>>) -> Result<String, UnparseError> {
     Writer::default().finish(node.into_any())

@@ -12,8 +12,8 @@ WHOLE_LINES = (ast.stmt, ast.excepthandler, ast.match_case)
 def unparse(ast_obj: ast.AST | Sequence[ast.AST]) -> str:
     """Give the source of a node or a list of statements, as `ast.unparse` does in Python 3.15.
 
-    Nothing is left out: a field that is missing or of the wrong type raises `TypeError`, and a
-    tree that has no source raises `ValueError`.
+    A field that is missing or of the wrong type raises `TypeError`, and a part that the text has
+    no place for raises `ValueError`. The tree is not otherwise validated.
     """
     if not isinstance(ast_obj, (list, tuple)):
         return one(ast_obj)
