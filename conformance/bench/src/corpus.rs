@@ -21,22 +21,24 @@ pub struct Corpus {
     pub name: String,
     pub path: PathBuf,
     pub files: Vec<File>,
+    /// The number of files that were left out.
+    pub dropped: usize,
 }
 
 impl Corpus {
     /// Reads the files at or below `path` that are UTF-8 and that `is_wanted` takes.
     pub fn read(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Corpus> {
-        let mut files = Vec::new();
+        let (mut files, mut dropped) = (Vec::new(), 0);
         for path in python_files(path)? {
             let bytes = fs::read(&path).with_context(|| format!("reading {}", path.display()))?;
             match String::from_utf8(bytes) {
                 Ok(text) if is_wanted(&text) => files.push(File { path, text }),
-                _ => {}
+                _ => dropped += 1,
             }
         }
         ensure!(!files.is_empty(), "{} holds no valid Python source", path.display());
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        Ok(Corpus { name, path: path.to_owned(), files })
+        Ok(Corpus { name, path: path.to_owned(), files, dropped })
     }
 
     pub fn bytes(&self) -> usize {

@@ -11,6 +11,8 @@ use crate::model::{Alt, Kind, Model, Pass, Step};
 
 /// The most steps that are spent on one pair of alternatives.
 const FUEL: usize = 200;
+/// The most earlier alternatives that one is compared with, so that a huge choice takes linear time.
+const MAX_RIVALS: usize = 50;
 
 pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
     // An alternative that explains an error may well raise none, and then the next is tried.
@@ -26,7 +28,7 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             };
             for (index, later) in alts.iter().enumerate().filter(is_judged) {
                 let may_hide = |other: &usize| starts[*other].covers(starts[index]);
-                let mut rivals = (0..index).filter(may_hide).map(|other| &alts[other]);
+                let mut rivals = (0..index).filter(may_hide).take(MAX_RIVALS).map(|other| &alts[other]);
                 found.extend(rivals.find_map(|earlier| report(model, rule, earlier, later)));
             }
         }

@@ -22,6 +22,7 @@ pub fn corpora(setting: &Setting) -> Result<()> {
     let (mut groups, mut notes) = (Vec::new(), Vec::new());
     for corpus in setting.corpora()? {
         let mut contenders = Vec::from([&PEGASP, &RUFF].map(|p| p.contender(setting.rounds())));
+        notes.push(format!("{} files of {} are left out.", corpus.dropped, corpus.name));
         for peer in &PEERS {
             contenders.push(peer.contender(cpython::ROUNDS));
             let rejected = corpus.files.iter().filter(|file| !peer.accepts(&file.text)).count();

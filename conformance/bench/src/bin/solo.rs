@@ -29,7 +29,7 @@ fn main() -> Result<()> {
         let corpus = match shapes::ALL.iter().find(|shape| shape.name == input) {
             Some(shape) => {
                 let file = File { path: shape.name.into(), text: (shape.make)(shape.bytes) };
-                Corpus { name: input, path: file.path.clone(), files: vec![file] }
+                Corpus { name: input, path: file.path.clone(), files: vec![file], dropped: 0 }
             }
             None => Corpus::read(Path::new(&input), |text| pegasp::parse(text).is_ok())?,
         };
