@@ -164,6 +164,8 @@ pub enum Origin {
     Level,
     /// A rule with parameters, for one list of arguments.
     Instance,
+    /// A repetition deep within a rule. It has the type and the value of that repetition.
+    Loop,
     /// A start rule that does not read to the end by itself.
     Entry,
 }
@@ -248,7 +250,7 @@ pub struct Item {
 /// The kinds of parsing expression.
 #[derive(Clone, Debug)]
 pub enum ItemKind {
-    /// `name`
+    /// `name`, or in a precedence table `^name`
     Rule(String),
     /// `name<a, b>`
     Instance(String, Vec<Item>),
@@ -305,9 +307,27 @@ impl Item {
     pub fn name(&self) -> Option<&str> {
         match &self.kind {
             ItemKind::Rule(name) | ItemKind::Token(name) | ItemKind::Instance(name, _) => {
-                Some(name)
+                Some(name.trim_start_matches('^'))
             }
             _ => None,
+        }
+    }
+
+    /// The same as [`parts`](Item::parts), to change them.
+    pub fn parts_mut(&mut self) -> Vec<&mut Item> {
+        match &mut self.kind {
+            ItemKind::Group(alts) => {
+                alts.iter_mut().flat_map(|alt| &mut alt.items).map(|it| &mut it.item).collect()
+            }
+            ItemKind::Instance(_, arguments) => arguments.iter_mut().collect(),
+            ItemKind::Gather { separator, element, .. } => vec![separator, element],
+            ItemKind::Optional(inner)
+            | ItemKind::ZeroOrMore(inner)
+            | ItemKind::OneOrMore(inner)
+            | ItemKind::Ahead(inner)
+            | ItemKind::NotAhead(inner)
+            | ItemKind::Forced(inner) => vec![inner],
+            _ => Vec::new(),
         }
     }
 
@@ -379,6 +399,18 @@ impl Grammar {
         reached
     }
 
+    /// Whether a header gives a type this name, which then means nothing else.
+    pub fn header_defines(&self, name: &str) -> bool {
+        let headers = self.metas.iter().filter(|meta| meta.name.text == "header");
+        headers.map(|meta| &meta.value.text).filter(|text| text.contains(name)).any(|text| {
+            let words =
+                text.split(|c: char| c != '_' && !c.is_alphanumeric()).filter(|it| !it.is_empty());
+            words.clone().zip(words.skip(1)).any(|(before, word)| {
+                word == name && ["type", "struct", "enum", "as"].contains(&before)
+            })
+        })
+    }
+
     /// The words of all the metas called `name`.
     pub fn meta_words(&self, name: &str) -> Vec<Text> {
         let metas = self.metas.iter().filter(|meta| meta.name.text == name);
@@ -406,6 +438,11 @@ impl Rule {
     /// Its name as it is written, without the arguments or the level.
     pub fn base_name(&self) -> &str {
         self.name.text.split(['<', '%']).next().unwrap_or_default()
+    }
+
+    /// What a trace calls it. The levels of a table have numbers.
+    pub fn traced_name(&self) -> &str {
+        if self.origin == Origin::Level { &self.name.text } else { self.base_name() }
     }
 
     /// Whether it turns the `invalid_` rules off for all that it calls.

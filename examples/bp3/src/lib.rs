@@ -15,7 +15,6 @@ include!(concat!(env!("OUT_DIR"), "/bp3.rs"));
 
 /// A `Pdef` for each symbol that has rules, or the first error, with its line and column.
 pub fn transpile(source: &str) -> Result<String, Error> {
-    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
     translate::file(parse(&Arena::new(), source)?).map_err(|error| error.locate(source))
 }
 

@@ -23,10 +23,9 @@ mod grammar {
 use grammar::ast::Block;
 pub use grammar::{Arena, ast};
 
-/// Parses a file and checks its scopes, as `luac -p` does. Spans count from after any byte order mark.
+/// Parses a file and checks its scopes, as `luac -p` does.
 pub fn parse<'a>(arena: &'a Arena, source: &'a str) -> Result<&'a Block<'a>, Error> {
     let block = grammar::parse(arena, source)?;
-    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
     scopes::check(block).map_err(|error| error.locate(source))?;
     Ok(block)
 }

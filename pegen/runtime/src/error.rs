@@ -4,6 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use crate::lines::bom_length;
 use crate::{LineIndex, Span};
 
 /// A syntax error in a language that has no error type of its own.
@@ -43,6 +44,7 @@ impl Error {
     #[must_use]
     pub fn locate(self, source: &str) -> Error {
         let before = &source[..source.floor_char_boundary(self.span.start as usize)];
+        let before = &before[bom_length(before)..];
         let (line, column) = LineIndex::new(before).line_and_column(before.len() as u32);
         let column = before[before.len() - column..].chars().count() + 1;
         Error { position: Some((line, column)), ..self }
@@ -70,7 +72,8 @@ impl Error {
     }
 
     fn render_with(&self, renderer: &Renderer, path: &str, source: &str) -> String {
-        let mut source = source.strip_prefix('\u{feff}').unwrap_or(source).to_owned();
+        let bom = bom_length(source);
+        let mut source = source[bom..].to_owned();
         // The renderer does not know that a lone CR ends a line.
         if source.contains('\r') {
             source = source
@@ -80,8 +83,9 @@ impl Error {
                 .join("\r\n");
         }
         let within = |span: Span| {
-            let start = source.floor_char_boundary(span.start as usize);
-            start..source.floor_char_boundary(span.end as usize).max(start)
+            let [start, end] = [span.start, span.end]
+                .map(|it| source.floor_char_boundary((it as usize).saturating_sub(bom)));
+            start..end.max(start)
         };
         let note = self
             .note

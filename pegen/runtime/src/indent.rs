@@ -1,5 +1,6 @@
 //! `NEWLINE`, `INDENT` and `DEDENT`, for languages whose blocks are indented.
 
+use crate::lines::bom_length;
 use crate::{Error, Span, TokenKind, Tokens};
 
 /// The kinds that [`insert`] makes.
@@ -33,7 +34,7 @@ pub fn insert<K: TokenKind>(
     let (mut last_end, mut nesting) = (None, 0);
     for token in tokens.iter() {
         let start = token.span.start as usize;
-        let gap = &source[last_end.unwrap_or(0)..start];
+        let gap = &source[last_end.unwrap_or(bom_length(source).min(start))..start];
         let is_joined = nesting > 0 || gap.trim_start_matches(BLANKS).starts_with('\\');
         let is_end = token.kind == K::END;
         if last_end.is_none() || is_end && nesting <= 0 || gap.contains(BREAKS) && !is_joined {
@@ -58,7 +59,7 @@ pub fn insert<K: TokenKind>(
             }
         }
         result.push(token.kind, token.span);
-        nesting += token.kind.nesting();
+        nesting = (nesting + token.kind.nesting()).max(0);
         last_end = Some(token.span.end as usize);
     }
     Ok(result)

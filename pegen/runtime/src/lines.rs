@@ -1,5 +1,10 @@
 //! From byte offsets to lines and columns.
 
+/// The length of the byte order mark that a text starts with, or 0.
+pub(crate) fn bom_length(text: &str) -> usize {
+    if text.starts_with('\u{feff}') { 3 } else { 0 }
+}
+
 /// The offset at which each line starts. LF, CRLF and a lone CR all end a line.
 #[derive(Clone, Debug)]
 pub struct LineIndex {

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io::{BufWriter, Write};
 
+use crate::lines::bom_length;
 use crate::{LineIndex, Span, Token};
 
 /// The most steps that are kept. The counts go on after that.
@@ -80,7 +81,8 @@ impl Trace {
                 let text = source.get(span.range()).unwrap_or_default();
                 let shown = &text[..text.floor_char_boundary(MAX_EXCERPT)];
                 let more = if shown.len() < text.len() { "..." } else { "" };
-                let place = format!("{line}:{}", column + 1);
+                let bom = if line == 1 { bom_length(source) } else { 0 };
+                let place = format!("{line}:{}", column.saturating_sub(bom) + 1);
                 write!(f, "{place:<8}{:1$}", "", 2 * MAX_INDENT.min(*depth))?;
                 if *depth > MAX_INDENT {
                     write!(f, "[{depth}] ")?;

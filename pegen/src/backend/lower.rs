@@ -45,6 +45,8 @@ struct Lowering<'m> {
     /// What the copies of one type, or of one alternative, share.
     aliases: HashMap<(Place, String), usize>,
     counters: HashMap<Place, usize>,
+    /// The rules for deep loops. Each is lowered at its one call, which tells its type.
+    loops: HashMap<usize, Choice>,
     program: Program,
     errors: Vec<Diagnostic>,
 }
@@ -62,6 +64,7 @@ pub fn lower(model: &Model, schema: Option<&Schema>) -> Result<Program, Vec<Diag
         rule: 0,
         aliases: HashMap::new(),
         counters: HashMap::new(),
+        loops: HashMap::new(),
         program: Program { rules, starts, actions, types, alternatives, state: Type::unit() },
         errors: Vec::new(),
     };
@@ -91,16 +94,12 @@ impl Lowering<'_> {
         for (id, (rule, want)) in model.grammar.rules.iter().zip(wants).enumerate() {
             self.rule = id;
             let alts = if rule.parameters.is_empty() { &model.rules[id][..] } else { &[] };
-            let (name, body) =
-                (rule.base_name().to_owned(), Body::Choice(self.choice(alts, &want, true).0));
+            let choice = self.loops.remove(&id).unwrap_or_else(|| self.choice(alts, &want, true).0);
+            let (name, body) = (rule.base_name().to_owned(), Body::Choice(choice));
             self.program.rules.push(Rule {
                 // No name starts with a digit.
-                ident: if rule.origin == Origin::Written {
-                    name.clone()
-                } else {
-                    format!("{id}_{name}")
-                },
-                name,
+                ident: if rule.origin == Origin::Written { name } else { format!("{id}_{name}") },
+                name: rule.traced_name().to_owned(),
                 ty: self.rule_types[id].clone(),
                 body,
                 memo: if rule.memo { Memo::Table } else { Memo::None },
@@ -117,7 +116,7 @@ impl Lowering<'_> {
     }
 
     fn written_type(&mut self, written: &Text) -> Type {
-        let text = types::to_rust(&written.text, self.schema);
+        let text = types::to_rust(&written.text, &self.model.grammar, self.schema);
         let index = *self.aliases.entry((written.place, text.clone())).or_insert_with(|| {
             self.program.types.push(Text { text: text.clone(), place: written.place });
             self.program.types.len() - 1
@@ -297,6 +296,12 @@ impl Lowering<'_> {
                     Expr::Repeat { id, element, separator, at_least_one, trailing, lent },
                     ty.list(lent),
                 )
+            }
+            Kind::Rule(id) if self.model.grammar.rules[id].origin == Origin::Loop => {
+                let (choice, ty) = self.step_as_choice(&self.model.rules[id][0].steps[0], want);
+                self.loops.insert(id, choice);
+                self.rule_types[id] = ty.clone();
+                (Expr::Rule(id), ty)
             }
             Kind::Rule(id) => (Expr::Rule(id), self.rule_types[id].clone()),
             Kind::Group(ref alts) => {

@@ -127,7 +127,7 @@ impl Functions<'_> {
     fn parts(&self, entry: &Entry) -> Option<Parts> {
         let Model { grammar, lexing, .. } = self.model;
         let rust = |ty: &Text| {
-            types::to_rust(&ty.text, self.options.schema.as_ref())
+            types::to_rust(&ty.text, grammar, self.options.schema.as_ref())
                 .parse::<TokenStream>()
                 .unwrap_or_default()
         };
@@ -151,7 +151,7 @@ impl Functions<'_> {
         let start = backend::start_rule(entry.whole?);
         let mut parse = quote!(#start.parse_text(arena, source, #argument, #layout));
         if self.options.trace {
-            parse = quote!(::pegasp_runtime::trace::report::parse(source.strip_prefix('\u{feff}').unwrap_or(source), || #parse));
+            parse = quote!(::pegasp_runtime::trace::report::parse(source, || #parse));
         }
         let rule = &grammar.rules[entry.rule];
         Some(Parts {
@@ -175,7 +175,7 @@ fn function(
     quote! {
         #[doc = #doc]
         ///
-        /// A byte order mark is dropped first: spans count from the byte after it.
+        /// Spans count in `source`. A byte order mark is skipped.
         ///
         /// # Errors
         ///
@@ -240,9 +240,9 @@ fn owned(Parts { ty, parameter, error, bound, parse }: &Parts) -> TokenStream {
                     *self.cell.borrow_dependent()
                 }
 
-                /// The text that spans count in: the one that was parsed, less any byte order mark.
+                /// The text that was parsed.
                 pub fn source(&self) -> &str {
-                    self.cell.borrow_owner().source()
+                    &self.cell.borrow_owner().text
                 }
 
                 /// The text of a node or a span, if that lies in the source.

@@ -28,7 +28,8 @@ pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             };
             for (index, later) in alts.iter().enumerate().filter(is_judged) {
                 let may_hide = |other: &usize| starts[*other].covers(starts[index]);
-                let mut rivals = (0..index).filter(may_hide).take(MAX_RIVALS).map(|other| &alts[other]);
+                let mut rivals =
+                    (0..index).filter(may_hide).take(MAX_RIVALS).map(|other| &alts[other]);
                 found.extend(rivals.find_map(|earlier| report(model, rule, earlier, later)));
             }
         }

@@ -37,7 +37,7 @@ pub fn check(name: &str, text: &str, imports: &Imports) -> Result<Checked, Diagn
         names::check(&grammar, is_whole, &mut found);
         settings::check(&grammar, &mut found);
         if let Some(model) = Model::despite_errors(&grammar, &mut found) {
-            tokens::check(&model, &mut found);
+            tokens::check(&model, is_whole, &mut found);
             recursion::check(&model, &mut found);
             hidden::check(&model, &mut found);
             // The text that could not be read may hold the uses.

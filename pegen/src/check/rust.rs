@@ -7,7 +7,7 @@ use syn::punctuated::Punctuated;
 
 use crate::Diagnostic;
 use crate::model::{Model, types};
-use crate::syntax::{Place, Role, Text};
+use crate::syntax::{Grammar, Place, Role, Text};
 
 /// The types of the standard library that are not `Copy` and that people reach for, and what to use.
 const OWNED: [(&str, &str); 9] = [
@@ -32,7 +32,9 @@ pub fn check(model: &Model, schema: Option<&Schema>) -> Vec<Diagnostic> {
     let state: Vec<_> = state.collect();
     for (code, role) in model.grammar.code() {
         match (role, schema) {
-            (Role::Type, _) if !state.contains(&code.place) => found.extend(bad_type(code, schema)),
+            (Role::Type, _) if !state.contains(&code.place) => {
+                found.extend(bad_type(code, &model.grammar, schema))
+            }
             (Role::Action, Some(schema)) => {
                 let mut calls = Calls { code, schema, searched: 0, found: &mut found };
                 calls.visit(code.text.parse().unwrap_or_default());
@@ -40,7 +42,9 @@ pub fn check(model: &Model, schema: Option<&Schema>) -> Vec<Diagnostic> {
             _ => {}
         }
     }
-    let solid = |ty: &Text| types::to_rust(&ty.text, schema).split_whitespace().collect::<String>();
+    let solid = |ty: &Text| {
+        types::to_rust(&ty.text, &model.grammar, schema).split_whitespace().collect::<String>()
+    };
     for rule in &model.grammar.rules {
         let differs = |ty: &&Text| {
             rule.parameters.is_empty() && rule.ty.as_ref().map(solid) != Some(solid(ty))
@@ -54,8 +58,8 @@ pub fn check(model: &Model, schema: Option<&Schema>) -> Vec<Diagnostic> {
     found
 }
 
-fn bad_type(ty: &Text, schema: Option<&Schema>) -> Option<Diagnostic> {
-    let rust = types::to_rust(&ty.text, schema);
+fn bad_type(ty: &Text, grammar: &Grammar, schema: Option<&Schema>) -> Option<Diagnostic> {
+    let rust = types::to_rust(&ty.text, grammar, schema);
     let mut unknown = None;
     types::replace_names(&rust, |name| {
         let is_lower_case = name.starts_with(|c: char| c.is_ascii_lowercase());
@@ -63,14 +67,15 @@ fn bad_type(ty: &Text, schema: Option<&Schema>) -> Option<Diagnostic> {
             unknown.take().or((is_lower_case && !types::is_of_rust(name)).then(|| name.to_owned()));
         None
     });
-    if let Some((name, schema)) = unknown.zip(schema) {
+    if let Some((name, schema)) = unknown.filter(|it| !grammar.header_defines(it)).zip(schema) {
         let names: Vec<_> = schema.types.iter().map(|it| &*it.name).collect();
         // Any other name may be a type of the program's own.
         let meant = pegasp_sources::nearest(&name, names)?;
         let error = Diagnostic::error(ty.place, format!("the schema has no type `{name}`"));
         return Some(error.help(format!("did you mean `{meant}`?")));
     }
-    let (name, help) = owned_part(&syn::parse_str(&rust).ok()?, schema)?;
+    let (name, help) = owned_part(&syn::parse_str(&rust).ok()?, schema)
+        .filter(|it| !grammar.header_defines(&it.0))?;
     let message = format!("`{name}` is not `Copy`, as the value of a rule must be");
     Some(Diagnostic::error(ty.place, message).help(format!("use {help}")))
 }

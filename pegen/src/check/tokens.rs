@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use pegasp_runtime::internal::patterns::MAIN;
+
 use crate::Diagnostic;
 use crate::model::Model;
 use crate::model::entry::Lexing;
@@ -9,10 +11,12 @@ use crate::model::lexicon::modes::AT_START;
 use crate::model::lexicon::{Kind, Lexicon, Spelling};
 use crate::syntax::{BUILT_IN_TOKENS, ItemKind, Pattern, Text, TokenDef};
 
-pub fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+/// Unless the text `is_whole`, a token that could not be read may pass for an external one.
+pub fn check(model: &Model, is_whole: bool, found: &mut Vec<Diagnostic>) {
     let mut firsts = HashMap::new();
     for token in &model.grammar.tokens {
-        found.extend(flags(token, &model.lexing));
+        found.extend(flags(token, if is_whole { &model.lexing } else { &Lexing::Declared }));
+        found.extend(skipped_first(&model.lexicon, token));
         let (pattern, is_regex) = match &token.pattern {
             Pattern::External => continue,
             Pattern::Literal(text) => (model.lexicon.key(&text.text), false),
@@ -73,6 +77,18 @@ fn hidden(lexicon: &Lexicon, name: &Text) -> Option<Diagnostic> {
     )
 }
 
+/// A contextual token whose text is gone before a rule can ask for it.
+fn skipped_first(lexicon: &Lexicon, token: &TokenDef) -> Option<Diagnostic> {
+    let rivals = lexicon.rivals_of_contextual(lexicon.declared(&token.name.text)?)?;
+    let rivals: Vec<_> = lexicon.members(rivals).map(|(_, kind)| &kind.token).collect();
+    let skipped = rivals.first().filter(|_| rivals.iter().all(|it| it.skip))?;
+    let message =
+        format!("`{}` is skipped where `{}` could start", skipped.name.text, token.name.text);
+    let warning =
+        Diagnostic::warning(token.name.place, message).related(skipped.name.place, "wins");
+    Some(warning.help("make the two patterns start differently"))
+}
+
 /// Flags that cannot be honoured together.
 fn flags(token: &TokenDef, lexing: &Lexing) -> Option<Diagnostic> {
     let has_effects = token.push.is_some() || token.pop || !token.is_whole();
@@ -122,6 +138,20 @@ fn modes(model: &Model, found: &mut Vec<Diagnostic>) {
                 .help("a mode is `main`, or is named by the `(in MODE)` of its tokens")
                 .suggest(&mode.text, &names),
         );
+    }
+    let is_in_main = |kind: &&Kind| {
+        kind.token.modes.is_empty()
+            && kind.token.reaches_parser()
+            && !kind.token.contextual
+            && kind.text().is_some()
+    };
+    if lexicon.first_mode != MAIN
+        && entered.iter().all(|mode| mode.text != "main")
+        && let Some(kind) = lexicon.kinds.iter().find(is_in_main)
+    {
+        let message = format!("{} is in the mode `main`, which is never entered", kind.shown());
+        let help = "declare it with `(in MODE)`, or enter that mode with `(push main)`";
+        found.push(Diagnostic::error(kind.token.name.place, message).help(help));
     }
     for name in &lexicon.modes[2..] {
         let mut uses =

@@ -7,11 +7,11 @@ use std::collections::HashSet;
 
 use pegasp_runtime::internal::TokenSet;
 
-use crate::Diagnostic;
 use crate::model::entry::Lexing;
 use crate::model::lexicon::END;
 use crate::model::{Kind, Model};
 use crate::syntax::{BUILT_IN_TOKENS, Grammar, Origin, Pattern, Rule, Text};
+use crate::{Diagnostic, Severity};
 
 pub fn check(grammar: &Grammar, model: &Model, found: &mut Vec<Diagnostic>) {
     let rules = 0..grammar.rules.len();
@@ -53,6 +53,10 @@ pub fn check(grammar: &Grammar, model: &Model, found: &mut Vec<Diagnostic>) {
         }
     }
 
+    // A rule with an error may have lost its tokens.
+    if found.iter().any(|it| it.severity == Severity::Error) {
+        return;
+    }
     let used = tokens.into_iter().fold(TokenSet::NONE, |set, tokens| set | tokens);
     let has_own_lexer = matches!(model.lexing, Lexing::Outside(_));
     for token in grammar.tokens.iter().filter(|token| is_own(&token.name) && token.reaches_parser())

@@ -97,13 +97,14 @@ pub(super) struct Kinds {
 impl Kinds {
     pub fn new(model: &Model) -> Kinds {
         let lexicon = &model.lexicon;
+        let nesting = lexicon.nesting();
         let kinds = lexicon.kinds.iter().zip(0..).map(|(kind, index)| Kind {
             index,
             names: Box::leak(Box::new((
                 &*kind.shown().leak(),
                 kind.label().map(|it| &*it.to_owned().leak()),
             ))),
-            nesting: kind.nesting(),
+            nesting: nesting[usize::from(index)],
             skip: !kind.token.reaches_parser(),
             layout: kind.token.layout,
             soft: kind.is_soft_keyword(),

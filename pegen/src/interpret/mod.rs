@@ -54,7 +54,8 @@ impl Interpreter {
                 "give the token a pattern, or build the parser with its lexer and trace that";
             return Err(fail(vec![Diagnostic::error(name.place, message).help(help)]));
         }
-        let names = (0..model.rules.len()).map(|id| &*model.name(id).to_owned().leak()).collect();
+        let names =
+            model.grammar.rules.iter().map(|rule| &*rule.traced_name().to_owned().leak()).collect();
         Ok(Interpreter { kinds: Kinds::new(&model), model, names, remembers: true })
     }
 
@@ -150,7 +151,6 @@ impl Interpreter {
         source: &'s str,
         reached: &mut HashSet<Place>,
     ) -> Result<ParseTree<'s>, Error> {
-        let source = source.strip_prefix('\u{feff}').unwrap_or(source);
         let rule = self.model.entries.first().and_then(|entry| entry.whole).unwrap_or(0);
         let mut builder = TreeBuilder::default();
         let (outcome, tokens) = self.run(rule, source, &mut builder)?;

@@ -48,7 +48,7 @@ impl<'m> Tables<'m> {
         let name = match (&rule.label, rule.origin) {
             (Some(label), _) => Name::Labelled(&label.text),
             (None, Origin::Written | Origin::Level) => Name::Named(rule.base_name()),
-            (None, Origin::Instance | Origin::Entry) => Name::Nameless,
+            (None, Origin::Instance | Origin::Loop | Origin::Entry) => Name::Nameless,
         };
         if model.is_invalid(id) {
             return outline::Rule { name, alts: 0..0, tails: 0..0, cycle: None };

@@ -7,7 +7,7 @@ use pegasp_runtime::internal::Gap;
 use super::lexicon::Lexicon;
 use super::{Alt, Kind, Step};
 use crate::read::code::{Language, significant};
-use crate::syntax::{self, Grammar, Item, ItemKind, Place};
+use crate::syntax::{self, Grammar, Item, ItemKind, Origin, Place};
 
 /// By rule, its alternatives.
 pub fn resolve(
@@ -93,7 +93,12 @@ impl Resolver<'_> {
         let is_punctuation = match (&item.kind, &kind) {
             (ItemKind::Literal(_) | ItemKind::SoftKeyword(_), _) | (_, Kind::Between(_)) => true,
             (_, Kind::Token(set)) => self.lexicon.layout.covers(*set),
-            (_, Kind::Rule(id)) => self.grammar.rules[*id].ty.is_none(),
+            (_, Kind::Rule(id)) => match &self.grammar.rules[*id] {
+                rule if rule.origin == Origin::Loop => {
+                    self.step(&rule.alts[0].items[0].item).is_punctuation
+                }
+                rule => rule.ty.is_none(),
+            },
             (_, Kind::Forced(inner) | Kind::Optional(inner))
             | (_, Kind::Repeat { element: inner, separator: None, .. }) => inner.is_punctuation,
             (_, Kind::Group(alts)) => alts.iter().all(|alt| {

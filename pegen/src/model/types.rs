@@ -2,6 +2,8 @@
 
 use asdl::Schema;
 
+use crate::syntax::Grammar;
+
 /// Names that keep their meaning in Rust, whatever types a schema has.
 const PRIMITIVES: [&str; 17] = [
     "bool", "char", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
@@ -19,9 +21,11 @@ pub fn is_number(name: &str) -> bool {
 }
 
 /// `(identifier, expr?)*` gives `&'a [(&'a str, Option<Expr<'a>>)]`. Rust stays as it is.
-pub fn to_rust(written: &str, schema: Option<&Schema>) -> String {
-    let of_schema =
-        |name: &str| asdl::rust_type(schema, name).filter(|_| !PRIMITIVES.contains(&name));
+pub fn to_rust(written: &str, grammar: &Grammar, schema: Option<&Schema>) -> String {
+    let of_schema = |name: &str| {
+        asdl::rust_type(schema, name)
+            .filter(|_| !PRIMITIVES.contains(&name) && !grammar.header_defines(name))
+    };
     replace_names(&without_marks(written), of_schema)
 }
 
@@ -77,13 +81,15 @@ fn marks_and_names_become_rust() {
     let file =
         asdl::SourceFile { name: "a.asdl".into(), text: "expr = A(int b) | C\nstr = D | E".into() };
     let schema = asdl::read(file, &asdl::Config::default(), &mut asdl::load_from_disk).unwrap();
+    let grammar = crate::read("a.gram", "@header { type int = i64; }\na: 'a'").unwrap();
     for (written, rust) in [
+        ("(int, float)", "(int, f64)"),
         ("expr", "Expr<'a>"),
         ("expr?*", "&'a [Option<Expr<'a>>]"),
         ("(identifier, expr?)*", "&'a [(&'a str, Option<Expr<'a>>)]"),
         ("Line<'a, Token*>?", "Option<Line<'a, &'a [Token]>>"),
         ("(&'a str, *const expr::Int)", "(&'a str, *const expr::Int)"),
     ] {
-        assert_eq!(to_rust(written, Some(&schema)), rust);
+        assert_eq!(to_rust(written, &grammar, Some(&schema)), rust);
     }
 }

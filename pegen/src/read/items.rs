@@ -59,7 +59,7 @@ impl Cursor<'_> {
     }
 
     fn at_item(&self) -> bool {
-        self.peek().is_some_and(|(_, c)| c.is_alphabetic() || "_'\"([&!~$".contains(c))
+        self.peek().is_some_and(|(_, c)| c.is_alphabetic() || "_'\"([&!~$^".contains(c))
     }
 
     fn named_item(&mut self) -> Parsed<NamedItem> {
@@ -154,6 +154,13 @@ impl Cursor<'_> {
             Some('[') => {
                 let kind = ItemKind::Group(self.group(start, ']')?);
                 ItemKind::Optional(Box::new(Item { kind, place: self.since(start) }))
+            }
+            Some('^') => {
+                self.at = start + 1;
+                let help = "write `^name` in a precedence table, or put the sign in quotes";
+                let name =
+                    self.word().ok_or_else(|| self.expected("the name of the table").help(help))?;
+                ItemKind::Rule(format!("^{}", name.text))
             }
             Some('$') => {
                 self.at = start + 1;

@@ -26,6 +26,11 @@ impl Cursor<'_> {
             _ if self.eat_word("external") => Pattern::External,
             _ => return Err(missing),
         };
+        if matches!(pattern, Pattern::Regex(_)) && self.rest().starts_with(['i', 's', 'm', 'x']) {
+            return Err(self
+                .expected("the end of the token")
+                .help("flags go inside a regex: `/(?i)word/`"));
+        }
         if matches!(token.end, TokenEnd::Match) {
             token.end = self.token_end()?;
         }

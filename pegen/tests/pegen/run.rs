@@ -155,3 +155,22 @@ in/4.error has no input
     assert_eq!((1, expected), (found.status, &*found.stdout.replace('\\', "/")));
     assert_eq!(2, pegen("test a.gram in", &[files[0], files[3]]).status);
 }
+
+#[test]
+fn a_field_in_a_string_is_a_bracket_to_indentation() {
+    let grammar = "NAME: /[a-z]+/\nBLANK (skip): /\\s+/\nNEWLINE: external\nINDENT: external\nDEDENT: external\n\
+        line: '${' NAME '}' '(' NAME NAME ')' NEWLINE [INDENT DEDENT]";
+    assert_eq!(0, run("run", grammar, "${a} (b\n c)").status);
+}
+
+#[test]
+fn keywords_are_words_and_go_wherever_their_token_does() {
+    let grammar = "NAME: /[a-z]+/\nINT: /[0-9]+/\nstart: NAME '.' KEYWORD | 'if' '0'";
+    assert_eq!([0, 1], ["a.if", "a.0"].map(|input| run("run", grammar, input).status));
+    for word in ["[a-z]+", "[a-z]{1,9}"] {
+        let grammar = format!(
+            "NAME (in main m): /{word}/\nIN (push m): '<'\nOUT (in m, pop): '>'\nstart: '<' 'if' '>' | NAME"
+        );
+        assert_eq!(0, run("run", &grammar, "<if>").status);
+    }
+}

@@ -51,7 +51,7 @@ fn each_input_gives_its_result_however_it_is_saved() {
 fn a_nested_comment_is_kept_as_one_span() {
     let recipe = RECIPES.iter().find(|recipe| recipe.grammar.contains("push comment")).unwrap();
     assert_eq!(
-        (recipe.parse)("/**/ a /* b /* c */ d */ e").unwrap(),
+        (recipe.parse)("\u{feff}/**/ a /* b /* c */ d */ e").unwrap(),
         ["/**/", "/* b /* c */ d */"]
     );
 }

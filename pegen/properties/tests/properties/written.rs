@@ -21,6 +21,7 @@ macro_rules! grammar {
 
 grammar!(backtracking);
 grammar!(cycles);
+grammar!(loops);
 grammar!(messages);
 grammar!(openers);
 
@@ -44,6 +45,13 @@ fn no_parser_is_exponential() {
     assert_eq!(backtracking::verdict("#"), "1:2: expected NAME or '-', found end of input");
     assert_eq!(backtracking::verdict("%!"), "");
     assert_eq!(backtracking::verdict("%"), "1:2: expected '!' or '*', found end of input");
+}
+
+#[test]
+fn nested_loops_are_remembered_and_keep_their_values() {
+    assert_eq!(loops::verdict(&"a".repeat(40)), "");
+    assert_ne!(loops::verdict(&("a".repeat(40) + "!")), "");
+    assert_eq!(loops::parse(&loops::Arena::new(), "!(x1)();(2);"), Ok(3));
 }
 
 #[test]
@@ -118,4 +126,11 @@ fn a_state_can_have_an_error_type_of_its_own() {
             matches!(parse(source), Err(Refusal::Syntax(error)) if error.to_string() == message)
         );
     }
+}
+
+#[test]
+fn spans_count_in_the_text_that_was_given() {
+    let source = "\u{feff}let 1";
+    let error = messages::parse(&messages::Arena::new(), source).unwrap_err();
+    assert_eq!((&source[error.span.range()], error.position), ("1", Some((1, 5))));
 }

@@ -15,6 +15,7 @@ use patterns::{MAIN, Patterns};
 pub use scanner::{Scanner, after_run};
 pub use tokens::{Gap, Token, TokenKind, Tokens};
 
+use crate::lines::bom_length;
 use crate::{Error, Span};
 
 /// A position in the source, and the tokens before it.
@@ -103,7 +104,7 @@ impl<'s, K: TokenKind> Lexer<'s, K> {
         Some((keyword.flatten().unwrap_or(kinds[kind]), end))
     }
 
-    /// Lexes from the top, up to the end or to the first token that waits for the parser.
+    /// Lexes from after any byte order mark, up to the end or to the first token that waits for the parser.
     #[doc(hidden)]
     #[inline]
     pub fn start(&mut self) {
@@ -111,8 +112,9 @@ impl<'s, K: TokenKind> Lexer<'s, K> {
             let message = format!("the source is longer than {} bytes", Span::MAX_SOURCE_LEN);
             return self.refuse(0, Error::new(Span::new(0, 0), message));
         }
+        self.at = bom_length(self.source);
         let first = (self.patterns.at_start != automaton::DEAD)
-            .then(|| self.scan_tables(self.patterns.at_start, 0));
+            .then(|| self.scan_tables(self.patterns.at_start, self.at));
         if first.flatten().is_none_or(|(kind, end)| self.accept(kind, end)) {
             self.lex_on();
         }

@@ -50,7 +50,7 @@ pub trait TokenKind: Copy + Eq + Debug + 'static {
         false
     }
 
-    /// 1 for `(`, `[` and `{`, -1 for their closers, and otherwise 0.
+    /// 1 for `(`, `[`, `{` and the likes of `${`, -1 for their closers, and otherwise 0.
     fn nesting(self) -> i32;
 
     /// The keyword, hard or soft, that is spelt `word`.

@@ -49,7 +49,7 @@ impl<'a, T, K: TokenKind, S: State> StartRule<'a, T, K, S> {
         self.run(input, input.tokens.kinds().len(), None)
     }
 
-    /// Lexes and parses a text, without its byte order mark.
+    /// Lexes and parses a text.
     #[inline]
     pub fn parse_text(
         &self,
@@ -61,7 +61,6 @@ impl<'a, T, K: TokenKind, S: State> StartRule<'a, T, K, S> {
     where
         S::Error: From<Error> + 'static,
     {
-        let source = source.strip_prefix('\u{feff}').unwrap_or(source);
         let mut lexer = Lexer::new(source);
         lexer.start();
         if let Some(layout) = layout {

@@ -12,9 +12,4 @@ impl Storage {
     pub fn new(text: String) -> Storage {
         Storage { arena: Arena::with_capacity(text.len().min(1 << 30)), text }
     }
-
-    /// The text that spans count in.
-    pub fn source(&self) -> &str {
-        self.text.strip_prefix('\u{feff}').unwrap_or(&self.text)
-    }
 }

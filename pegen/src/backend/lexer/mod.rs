@@ -25,10 +25,9 @@ pub fn tokens(lexicon: &Lexicon, options: &Options) -> TokenStream {
     let is_layout = is_any(&|index| kinds[index].token.layout);
     let is_soft_keyword = is_any(&|index| kinds[index].is_soft_keyword());
     let has_effect = is_any(&|index| !effects[index].is_plain());
-    let nesting = kinds.iter().map(|kind| Literal::i8_unsuffixed(kind.nesting()));
+    let nesting = from_debug(lexicon.nesting());
     let [hard, soft] = [false, true].map(|is_soft| {
-        let chosen =
-            kinds.iter().filter(|it| it.keyword.is_some() && it.is_soft_keyword() == is_soft);
+        let chosen = kinds.iter().filter(|it| it.is_word() && it.is_soft_keyword() == is_soft);
         let mut words: Vec<_> = chosen.filter_map(Kind::text).collect();
         words.sort_unstable();
         words
@@ -107,7 +106,7 @@ pub fn tokens(lexicon: &Lexicon, options: &Options) -> TokenStream {
 
             #[inline]
             fn nesting(self) -> i32 {
-                const NESTING: &[i8; #count] = &[#(#nesting),*];
+                const NESTING: &[i8; #count] = &#nesting;
                 NESTING[self as usize] as i32
             }
 
@@ -183,7 +182,8 @@ fn fast_path(tables: &Tables, lexicon: &Lexicon, variants: &[Ident]) -> TokenStr
     let slots = tables.keywords.iter().map(|slot| slot.unwrap_or((u64::MAX, NOTHING)));
     let (keys, by_slot): (Vec<_>, Vec<_>) = slots.unzip();
     let kinds = tables.kinds.iter().chain(&by_slot).map(|&kind| &variants[kind]);
-    let nesting = from_debug(tables.kinds.map(|kind| lexicon.kinds[kind].nesting()));
+    let nesting = lexicon.nesting();
+    let nesting = from_debug(tables.kinds.map(|kind| nesting[kind]));
     let (classes, extends, keys) =
         (from_debug(tables.classes), from_debug(tables.extends), from_debug(keys));
     let has_unsure_keywords = tables.keywords.iter().flatten().any(|&(_, kind)| kind == NOTHING);

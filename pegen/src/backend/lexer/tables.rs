@@ -175,12 +175,13 @@ fn hash_keywords(lexicon: &Lexicon, effects: &[Effect]) -> Option<(Vec<Slot>, u6
         let key = FastPath::<()>::key(start, word.len().min(9), lexicon.ignores_case);
         let is_sure =
             word.len() <= 8 && effects[kind].is_plain() && !lexicon.kinds[kind].token.skip;
+        // To ignore case, a key has a bit set that also makes digits and `_` of control characters.
+        let is_told_by_key = word.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+            && (word.len() > 1 || word.starts_with(char::is_alphabetic));
         // The fast path stops where the key alone does not tell.
         let is_sure =
             is_sure && !keys.contains_key(&key) && matches!(host.spelling, Spelling::Regex(_));
-        let is_sure = is_sure
-            && (!lexicon.ignores_case
-                || word.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_'));
+        let is_sure = is_sure && (!lexicon.ignores_case || is_told_by_key);
         keys.insert(key, if is_sure { kind } else { NOTHING });
     }
     // With so many slots, about one multiplier in a few thousand fits.

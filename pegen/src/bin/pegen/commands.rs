@@ -54,8 +54,12 @@ fn module(grammar: &Grammar, options: &Options) -> Result<Module, Failure> {
             Role::Header => ("Rust", syn::parse_file(&code.text).err()?),
             Role::Type => (
                 "a Rust type",
-                syn::parse_str::<syn::Type>(&pegen::rust_type(&code.text, options.schema.as_ref()))
-                    .err()?,
+                syn::parse_str::<syn::Type>(&pegen::rust_type(
+                    &code.text,
+                    grammar,
+                    options.schema.as_ref(),
+                ))
+                .err()?,
             ),
             Role::Action => ("Rust", syn::Block::parse_within.parse_str(&code.text).err()?),
         };
@@ -101,8 +105,8 @@ pub fn run(run: &Run, imports: &Imports) -> Result<(), Failure> {
 
 pub fn trace(run: &Run, only_counts: bool, imports: &Imports) -> Result<(), Failure> {
     let (interpreter, input) = (interpreter(&run.interpret, imports)?, files::read(&run.input)?);
-    let text = input.text.strip_prefix('\u{feff}').unwrap_or(&input.text);
-    let (tree, trace) = trace::record(|| interpreter.parse(&input.text));
+    let text = &input.text;
+    let (tree, trace) = trace::record(|| interpreter.parse(text));
     if !only_counts {
         files::write(None, format_args!("{}\n", trace.steps(text)))?;
     }

@@ -47,6 +47,14 @@ pub fn split(rule: &mut Rule) -> Result<Vec<Rule>, Diagnostic> {
         };
         let alts = alts.iter().map(|alt| with_operands(alt, own, fixity, operands));
         let mut alts = alts.collect::<Result<Vec<_>, _>>()?;
+        if fixity != Fixity::Operand {
+            let tighter = if fixity == Fixity::Prefix { &this } else { &next };
+            let items = alts.iter_mut().flat_map(|alt| &mut alt.items);
+            items.for_each(|named| name_tighter(&mut named.item, &own.text, tighter));
+        }
+        if fixity == Fixity::None {
+            forbid_chains(&mut alts);
+        }
         match fixity {
             Fixity::Prefix => prefixes.append(&mut alts),
             Fixity::Operand => rungs.push((fixity, [std::mem::take(&mut prefixes), alts].concat())),
@@ -59,14 +67,9 @@ pub fn split(rule: &mut Rule) -> Result<Vec<Rule>, Diagnostic> {
         if *fixity == Fixity::Postfix {
             // What a postfix operator has ended is an operand again, as in `a! + b`.
             let tighter = rungs[rung + 1..].iter().filter(|it| it.0 != Fixity::Operand);
-            for (fixity, alt) in
-                tighter.flat_map(|(fixity, alts)| alts.iter().map(move |it| (*fixity, it)))
-            {
-                if fixity != Fixity::None {
-                    let mut alt = alt.clone();
-                    alt.items[0].item.kind = ItemKind::Rule(name(rung));
-                    alts.push(alt);
-                }
+            for mut alt in tighter.flat_map(|(_, alts)| alts).cloned() {
+                alt.items[0].item.kind = ItemKind::Rule(name(rung));
+                alts.push(alt);
             }
         }
         if *fixity != Fixity::Operand {
@@ -80,6 +83,33 @@ pub fn split(rule: &mut Rule) -> Result<Vec<Rule>, Diagnostic> {
     }
     rule.alts = rules.remove(0).alts;
     Ok(rules)
+}
+
+/// Puts the rule of the next tighter level in the place of each `^table`.
+fn name_tighter(item: &mut Item, table: &str, tighter: &str) {
+    match &mut item.kind {
+        ItemKind::Rule(name) if name.strip_prefix('^') == Some(table) => *name = tighter.to_owned(),
+        _ => item.parts_mut().into_iter().for_each(|part| name_tighter(part, table, tighter)),
+    }
+}
+
+/// Lets no operator of a `%none` level follow an operand of one. To leave it over is not enough,
+/// since a looser prefix or postfix operator would give it another try.
+fn forbid_chains(alts: &mut [Alt]) {
+    let operator = |alt: &Alt| {
+        let items = alt.items[1..].iter().map(|named| &named.item).filter(|item| !item.is_test());
+        let is_operand = |item: &&Item| item.name().is_some_and(|name| name.contains('%'));
+        let first = items.clone().take(1);
+        Alt::of(first.chain(items.skip(1).take_while(|item| !is_operand(item))).cloned(), alt.place)
+    };
+    let operators: Vec<_> = alts.iter().map(operator).collect();
+    for alt in alts {
+        let items = operators.iter().map(|operator| {
+            let group = Item { kind: ItemKind::Group(vec![operator.clone()]), place: alt.place };
+            Item { kind: ItemKind::NotAhead(Box::new(group)), place: alt.place }
+        });
+        alt.items.extend(Alt::of(items, alt.place).items);
+    }
 }
 
 /// An operator's alternative, with the rules of its two operands in place of the table's.

@@ -1,10 +1,11 @@
-//! Turns precedence tables and rules with parameters into plain rules.
+//! Turns precedence tables, rules with parameters and deep loops into plain rules.
 
 mod levels;
+mod loops;
 mod parameters;
 
 use crate::Diagnostic;
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, ItemKind};
 
 /// The new rules follow the written ones. A rule with parameters keeps no alternatives.
 pub fn expand(written: &Grammar, errors: &mut Vec<Diagnostic>) -> Option<Grammar> {
@@ -17,6 +18,20 @@ pub fn expand(written: &Grammar, errors: &mut Vec<Diagnostic>) -> Option<Grammar
                 errors.push(error);
                 grammar.rules[id].alts.clear();
             }
+        }
+    }
+    let mut id = 0;
+    while id < grammar.rules.len() {
+        let count = grammar.rules.len();
+        let loops = loops::hoist(&mut grammar.rules[id], count);
+        grammar.rules.extend(loops);
+        id += 1;
+    }
+    for item in grammar.rules.iter().flat_map(|rule| rule.items()) {
+        if matches!(&item.kind, ItemKind::Rule(name) if name.starts_with('^')) {
+            let error = Diagnostic::error(item.place, "there is no tighter level to name here");
+            errors
+                .push(error.help("`^name` belongs in an operator of the precedence table `name`"));
         }
     }
     Some(grammar)

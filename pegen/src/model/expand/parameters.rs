@@ -69,17 +69,7 @@ impl Instances<'_> {
                 }
             }
             ItemKind::Group(alts) => self.alts(alts, arguments),
-            ItemKind::Gather { separator, element, .. } => {
-                self.item(separator, arguments);
-                self.item(element, arguments);
-            }
-            ItemKind::Optional(inner)
-            | ItemKind::ZeroOrMore(inner)
-            | ItemKind::OneOrMore(inner)
-            | ItemKind::Ahead(inner)
-            | ItemKind::NotAhead(inner)
-            | ItemKind::Forced(inner) => self.item(inner, arguments),
-            _ => {}
+            _ => item.parts_mut().into_iter().for_each(|part| self.item(part, arguments)),
         }
     }
 
@@ -94,7 +84,10 @@ impl Instances<'_> {
         if let Some(&id) = self.known.get(&key) {
             return Some(id);
         }
-        if self.calls.len() == MAX_INSTANCES
+        let has_long_type =
+            |item| self.type_of(item).is_some_and(|it| it.len() > MAX_ARGUMENT_LENGTH);
+        if items.iter().any(has_long_type)
+            || self.calls.len() == MAX_INSTANCES
             || shown.iter().any(|it| it.len() > MAX_ARGUMENT_LENGTH)
         {
             if !std::mem::replace(&mut self.has_no_end, true) {

@@ -37,7 +37,9 @@ pub fn find(
     let external =
         external.or(kinds.iter().filter(is_external).find(|it| it.declared() == Some("NAME")));
     let keyword = |(index, kind): (usize, &Kind)| {
-        let word = kind.text().filter(|_| kind.token.modes.is_empty() && is_whole(kind))?;
+        let word = kind
+            .text()
+            .filter(|_| kind.token.modes.iter().all(|it| it.text == "main") && is_whole(kind))?;
         let (host, is_looked_up) = match external {
             Some(host) => is_identifier(word).then_some((host, true))?,
             None => host_of(word, kinds, regexes, ignores_case)?,

@@ -75,13 +75,11 @@ impl Kind {
         own.or((self.declared() == Some("ENDMARKER")).then_some("end of input"))
     }
 
-    /// What it adds to the number of open brackets.
-    pub fn nesting(&self) -> i8 {
-        match self.text() {
-            Some("(" | "[" | "{") => 1,
-            Some(")" | "]" | "}") => -1,
-            _ => 0,
-        }
+    /// Whether it is a keyword that has a letter, and is not just a number or a sign that a regex
+    /// matches too.
+    pub fn is_word(&self) -> bool {
+        let is_word = |text: &str| !text.starts_with(char::is_numeric) && keywords::is_wordy(text);
+        self.keyword.is_some() && self.text().is_some_and(is_word)
     }
 
     pub fn is_soft_keyword(&self) -> bool {
@@ -225,7 +223,7 @@ impl Lexicon {
             }
             (None, "SOFT_KEYWORD") => self.all_that(Kind::is_soft_keyword),
             (None, "KEYWORD") => {
-                self.all_that(|kind| kind.keyword.is_some() && !kind.is_soft_keyword()) & real()
+                self.all_that(|kind| kind.is_word() && !kind.is_soft_keyword()) & real()
             }
             (None, "ANY") => real() & !TokenSet::from_iter([END, ERROR]),
             (None, EVERY_TOKEN) => real(),
@@ -244,6 +242,11 @@ impl Lexicon {
 
     pub fn all_that(&self, holds: impl Fn(&Kind) -> bool) -> TokenSet {
         (0..self.kinds.len()).filter(|&index| holds(&self.kinds[index])).collect()
+    }
+
+    /// By kind, what it adds to the number of open brackets.
+    pub fn nesting(&self) -> Vec<i8> {
+        self.brackets().into_iter().map(i8::signum).collect()
     }
 
     /// By kind, a number for the sort of bracket that a literal such as `(` or `${` opens, or its

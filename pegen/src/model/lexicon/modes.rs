@@ -39,7 +39,9 @@ impl Lexicon {
 
     /// The tokens of a mode that are `wanted`: the literals, and then the regexes.
     pub(super) fn contest(&self, mode: &str, wanted: impl Fn(&Kind) -> bool) -> Vec<Contender> {
-        let is_in = |kind: &Kind| match &kind.token.modes[..] {
+        // A keyword is wherever the token is that it belongs to.
+        let owner = |kind: &Kind| self.host(kind).map(|host| &self.kinds[host].token);
+        let is_in = |kind: &Kind| match &owner(kind).unwrap_or(&kind.token).modes[..] {
             _ if kind.token.contextual => false,
             [] => mode == "main",
             modes => modes.iter().any(|it| it.text == mode),
@@ -82,6 +84,16 @@ impl Lexicon {
                     ),
                 }
             }
+            if let TokenEnd::Until(closer, _) = &kind.token.end
+                && closer
+                    .text
+                    .split('$')
+                    .skip(1)
+                    .any(|it| it.starts_with(|c| matches!(c, '0' | '2'..='9')))
+            {
+                let error = Diagnostic::error(closer.place, "a closer can repeat only `$1`");
+                errors.push(error.help("write the opener's other groups as `(?:...)`"));
+            }
             if kind.token.contextual {
                 self.own_contests.insert(index, contests.len());
                 contests.push(vec![whole]);
@@ -94,20 +106,27 @@ impl Lexicon {
         Ok(())
     }
 
-    /// By contextual token, the kinds that the lexer may make of its start when nobody asks for it.
-    fn find_stand_ins(&self) -> BTreeMap<usize, TokenSet> {
-        let of = |contest: usize| {
-            let own = Some(self.automaton.starts[contest]);
-            let winners: TokenSet = self
-                .mode_starts()
+    /// For a contextual token, the kinds that the lexer may make of its start when nobody asks for it.
+    pub fn rivals_of_contextual(&self, kind: usize) -> Option<TokenSet> {
+        let own = Some(self.automaton.starts[*self.own_contests.get(&kind)?]);
+        Some(
+            self.mode_starts()
                 .iter()
                 .flat_map(|&mode| self.automaton.winners_where(mode, own))
-                .collect();
+                .collect(),
+        )
+    }
+
+    fn find_stand_ins(&self) -> BTreeMap<usize, TokenSet> {
+        let of = |winners: TokenSet| {
             let has_host = |kind: &Kind| self.host(kind).is_some_and(|host| winners.contains(host));
             (winners | self.all_that(has_host)) & self.all_that(|kind| kind.token.reaches_parser())
                 | TokenSet::of(ERROR)
         };
-        self.own_contests.iter().map(|(&kind, &contest)| (kind, of(contest))).collect()
+        self.own_contests
+            .keys()
+            .filter_map(|&kind| Some((kind, of(self.rivals_of_contextual(kind)?))))
+            .collect()
     }
 
     /// By mode, the state that its tokens start in.

@@ -3,7 +3,7 @@
 use regex_syntax::hir::{Hir, HirKind};
 
 use crate::Diagnostic;
-use crate::syntax::{Pattern, Place, Text, TokenDef};
+use crate::syntax::{Pattern, Place, Text, TokenDef, is_token_name};
 
 /// The most characters and classes that a regex may have once its counted repeats are written out.
 const MAX_SIZE: usize = 2000;
@@ -77,7 +77,11 @@ fn with_fragments<'t>(
         let start = regex.place.end - rest.len();
         let piece;
         (piece, rest) = rest.split_at(length);
-        match piece.strip_prefix('{').and_then(|it| it.strip_suffix('}')) {
+        match piece
+            .strip_prefix('{')
+            .and_then(|it| it.strip_suffix('}'))
+            .filter(|it| is_token_name(it))
+        {
             None => result += piece,
             Some(name) => {
                 let place = Place { start, end: start + length, ..regex.place };
