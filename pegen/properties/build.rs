@@ -35,6 +35,7 @@ r3[&'a str]: v=NAME { act(p, "node7", &[&v]) } | '(' v=r0 ')' { act(p, "node8", 
 
 fn main() {
     pegen::build("tests/properties/indented.gram");
+    println!("cargo::rerun-if-changed=tests/properties/grammars");
     for entry in fs::read_dir("tests/properties/grammars").unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "gram") {

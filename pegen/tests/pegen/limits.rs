@@ -36,6 +36,14 @@ fn of_many_undefined_names_the_first_are_shown_with_suggestions() {
     }
 }
 
+#[test]
+fn a_choice_among_many_undefined_rules_is_checked() {
+    let names: Vec<_> = (0..3000).map(|n| format!("rule{n}")).collect();
+    let report =
+        pegen("check a.gram", &[("a.gram", &format!("start: {}", names.join("\n    | ")))]).stderr;
+    assert!(report.ends_with("... and 2900 more\n"));
+}
+
 fn with_action(action: &str) -> String {
     format!("start[i32]: NAME {{ {action} }}\n{TOKENS}")
 }

@@ -23,6 +23,7 @@ grammar!(backtracking);
 grammar!(cycles);
 grammar!(loops);
 grammar!(messages);
+grammar!(one_line);
 grammar!(openers);
 
 mod own_error {
@@ -133,4 +134,26 @@ fn spans_count_in_the_text_that_was_given() {
     let source = "\u{feff}let 1";
     let error = messages::parse(&messages::Arena::new(), source).unwrap_err();
     assert_eq!((&source[error.span.range()], error.position), ("1", Some((1, 5))));
+}
+
+#[test]
+fn rustc_finds_each_action_at_its_line_and_column() {
+    assert_eq!(one_line::verdict("7"), "");
+    assert_eq!(["7", "--"].map(|it| one_line::parse(&one_line::Arena::new(), it)), [Ok(7), Ok(11)]);
+    let text = include_str!("grammars/one_line.gram");
+    let grammar = pegen::read("one_line.gram", text).unwrap();
+    let files = pegen::generate(&grammar, &pegen::Options::default()).unwrap().actions.files;
+    for (line, code) in [(0, "p.text"), (1, "u8"), (1, "10"), (1, "11")] {
+        let column = text.lines().nth(line).unwrap().find(code).unwrap();
+        let has_it = |rust: &str| {
+            rust.lines()
+                .nth(line)
+                .and_then(|it| it.get(column..))
+                .is_some_and(|it| it.starts_with(code))
+        };
+        assert!(
+            files.iter().any(|(path, rust)| path.ends_with("one_line.gram.rs") && has_it(rust)),
+            "{code}"
+        );
+    }
 }
