@@ -17,6 +17,8 @@ const MAX_CALLS: usize = 5 * MAX_DEPTH;
 
 /// A match, no match, which leaves the position as it was, or the end of the parse.
 type Outcome<V> = Result<Option<V>, Stop>;
+/// A result, and the position after it.
+type Remembered<V> = (Option<V>, usize);
 type Stop = Box<Cause<Kind, Error>>;
 
 pub(super) struct Machine<'m, 's, S: Semantics> {
@@ -32,8 +34,8 @@ pub(super) struct Machine<'m, 's, S: Semantics> {
     diagnosing: bool,
     /// The number of calls so far, with one for a call that is remembered.
     calls: usize,
-    /// By rule, position and `diagnosing`, a result and the position after it.
-    memo: HashMap<(usize, usize, bool), (Option<S::Value>, usize)>,
+    /// By rule, position and `diagnosing`.
+    memo: HashMap<(usize, usize, bool), Remembered<S::Value>>,
     cycles: Cycles,
     seeds: Vec<Seeds<S::Value>>,
     vetoes: Vec<Veto>,

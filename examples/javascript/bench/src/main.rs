@@ -12,8 +12,11 @@ use oxc_span::SourceType;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Each with its number of rounds. It tells whether the source is valid.
-const PARSERS: [(&str, usize, fn(&str) -> bool); 3] =
+/// Tells whether the source is valid.
+type Parser = fn(&str) -> bool;
+
+/// Each with its number of rounds.
+const PARSERS: [(&str, usize, Parser); 3] =
     [("Pegasp", ROUNDS, pegasp), ("oxc", ROUNDS, oxc), ("tree-sitter", 2, tree_sitter)];
 const ROUNDS: usize = 40;
 
