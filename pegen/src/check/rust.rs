@@ -22,9 +22,6 @@ const OWNED: [(&str, &str); 9] = [
     ("BTreeSet", "a list, `T*`"),
 ];
 
-/// Methods of `p` that a product's constructor cannot hide.
-const METHODS: [&str; 4] = ["list", "at", "span", "arena"];
-
 pub fn check(model: &Model, schema: Option<&Schema>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let state =
@@ -166,7 +163,7 @@ impl Calls<'_> {
                 error(format!("`{name}` has no fields, and neither has any other `{}`", ty.name))
                     .help(format!("write `{}::{name}`", ty.rust_name)),
             ),
-            Some((_, node)) if !METHODS.contains(&name) && !is_of_action(name) => {
+            Some((_, node)) if !is_of_action(name) => {
                 let parse = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
                 let (Ok(given), fields) = (parse.parse2(arguments.stream()), &node.fields) else {
                     return;
@@ -193,6 +190,7 @@ impl Calls<'_> {
 
 /// Whether `p` has a method of this name, which comes before a constructor's.
 fn is_of_action(name: &str) -> bool {
-    ["source", "text", "state", "tokens", "error", "raise"].contains(&name)
+    ["list", "at", "span", "arena", "source", "text", "state", "tokens", "error", "raise"]
+        .contains(&name)
         || name.ends_with("_token")
 }
