@@ -48,7 +48,7 @@ pub use locations::{
     Location, Point, Position, ToSpan, copy_location, fix_missing_locations, increment_lineno,
     with_span,
 };
-pub use min_version::{Requirement, min_version};
+pub use min_version::{Requirement, min_version, min_version_with};
 pub use optimize::{optimize, remove_docstrings};
 pub use parse::{Mode, Options, parse, parse_with};
 pub use pegasp_runtime::{Arena, LineIndex, Span};

@@ -26,10 +26,18 @@ pub struct Requirement {
 ///
 /// The error of [`check`](crate::check), if no version takes it.
 pub fn min_version<'s>(source: impl Into<Source<'s>>) -> Result<Requirement, SyntaxError> {
+    min_version_with(source, &Options::default())
+}
+
+/// [`min_version`] with options, of which `target_version` has no effect.
+pub fn min_version_with<'s>(
+    source: impl Into<Source<'s>>,
+    options: &Options,
+) -> Result<Requirement, SyntaxError> {
     let source = source.into();
     let (mut version, mut cause) = (Version::ALL[0], None);
     loop {
-        let options = Options { target_version: Some(version), ..Options::default() };
+        let options = Options { target_version: Some(version), ..options.clone() };
         let error = match check_with(source.clone(), &options) {
             Ok(warnings) => return Ok(Requirement { version, cause, warnings }),
             Err(error) => error,

@@ -21,6 +21,8 @@ pub(crate) struct Parsed<'a> {
     pub source: &'a str,
     pub warnings: Vec<Finding>,
     pub tokens: Option<Box<Buffer>>,
+    pub top_level_await: bool,
+    pub separate_statements: bool,
 }
 
 struct Contents<'a> {
@@ -61,6 +63,14 @@ impl Tree {
 
     fn parsed(&self) -> &Parsed<'_> {
         &self.0.borrow_dependent().parsed
+    }
+
+    pub(crate) fn has_top_level_await(&self) -> bool {
+        self.parsed().top_level_await
+    }
+
+    pub(crate) fn has_separate_statements(&self) -> bool {
+        self.parsed().separate_statements
     }
 
     /// The node that holds all the others.

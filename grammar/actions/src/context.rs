@@ -83,7 +83,11 @@ pub fn warn_anew(p: P) {
 pub fn not_equal(p: P, sign: Token) -> Option<Cmpop> {
     if p.state().barry_from.get().is_some() {
         if p.text(sign) == "!=" {
-            return error(p, Place::Furthest, "with Barry as BDFL, use '<>' instead of '!='");
+            return error(
+                p,
+                Place::Furthest,
+                (FindingKind::InvalidOperator, "with Barry as BDFL, use '<>' instead of '!='"),
+            );
         }
         gate(p, 12, "'<>' in the file that imports barry_as_FLUFL is", || Some(sign));
     }
@@ -93,5 +97,9 @@ pub fn not_equal(p: P, sign: Token) -> Option<Cmpop> {
 /// The hint for `<>`.
 pub fn misspelt_not_equal(p: P, less: Token, greater: Token) -> Option<()> {
     (less.span.end == greater.span.start).then_some(())?;
-    error(p, between(less, greater), "invalid syntax.  Maybe you meant '!=' instead of '<>'?")
+    error(
+        p,
+        between(less, greater),
+        (FindingKind::InvalidOperator, "invalid syntax.  Maybe you meant '!=' instead of '<>'?"),
+    )
 }

@@ -8,18 +8,32 @@ use pegasp_tokens::{Token, TokenKind as Kind};
 use crate::errors::Message;
 use crate::{CallArguments, FindingKind, P, Place, between, error, from};
 
-pub const AFTER_VAR_KEYWORD: &str = "parameters cannot follow var-keyword parameter";
-pub const BARE_CLASSES: &str = "multiple exception types must be parenthesized when using 'as'";
-pub const BARE_NOT: &str = "'not' after an operator must be parenthesized";
-pub const BARE_TARGET: &str = "did you forget parentheses around the comprehension target?";
-pub const DEFAULT_ORDER: &str = "parameter without a default follows parameter with a default";
+pub const AFTER_VAR_KEYWORD: (FindingKind, &str) =
+    (FindingKind::InvalidParameters, "parameters cannot follow var-keyword parameter");
+pub const BARE_CLASSES: (FindingKind, &str) = (
+    FindingKind::MissingParentheses,
+    "multiple exception types must be parenthesized when using 'as'",
+);
+pub const BARE_NOT: (FindingKind, &str) =
+    (FindingKind::MissingParentheses, "'not' after an operator must be parenthesized");
+pub const BARE_TARGET: (FindingKind, &str) = (
+    FindingKind::MissingParentheses,
+    "did you forget parentheses around the comprehension target?",
+);
+pub const DEFAULT_ORDER: (FindingKind, &str) = (
+    FindingKind::InvalidParameters,
+    "parameter without a default follows parameter with a default",
+);
 pub const MEANT_COMPARISON: (FindingKind, &str) =
     (FindingKind::MeantComparison, "invalid syntax. Maybe you meant '==' or ':=' instead of '='?");
-pub const MIXED_HANDLERS: &str = "cannot have both 'except' and 'except*' on the same 'try'";
+pub const MIXED_HANDLERS: (FindingKind, &str) =
+    (FindingKind::MisplacedClause, "cannot have both 'except' and 'except*' on the same 'try'");
 pub const MIXED_STRINGS: (FindingKind, &str) =
     (FindingKind::InvalidLiteral, "cannot mix t-string literals with string or bytes literals");
-pub const STARRED_VALUE: &str = "cannot use a starred expression in a dictionary value";
-pub const UNPACKED_VALUE: &str = "cannot use dict unpacking in a dictionary value";
+pub const STARRED_VALUE: (FindingKind, &str) =
+    (FindingKind::MisplacedStar, "cannot use a starred expression in a dictionary value");
+pub const UNPACKED_VALUE: (FindingKind, &str) =
+    (FindingKind::MisplacedStar, "cannot use dict unpacking in a dictionary value");
 pub const UNWRAPPED_CONDITIONAL: &str =
     "Did you forget to wrap the conditional expression in parentheses?";
 
@@ -90,7 +104,11 @@ pub fn missing_block_after_condition(p: P) -> Option<()> {
 /// `*Ts: bound` or `**P: bound`
 pub fn bad_bound(p: P, colon: Token, bound: Expr, kind: &str) -> Option<()> {
     let what = if matches!(bound, Expr::Tuple(_)) { "constraints" } else { "bound" };
-    error(p, from(colon), format!("cannot use {what} with {kind}"))
+    error(
+        p,
+        from(colon),
+        (FindingKind::InvalidTypeParameters, format!("cannot use {what} with {kind}")),
+    )
 }
 
 /// Whether a name was a statement in Python 2.
@@ -154,12 +172,13 @@ pub fn has_few_items_after(p: P, comma: Token) -> bool {
 pub fn bare_generator(p: P, element: Expr, clauses: &[&Comprehension]) -> Option<()> {
     let clause = clauses.last()?;
     let span = between(element, clause.ifs.last().unwrap_or(&clause.iter));
-    error(p, span, "Generator expression must be parenthesized")
+    error(p, span, (FindingKind::MissingParentheses, "Generator expression must be parenthesized"))
 }
 
 /// A positional argument after those that are `given`.
 pub fn late_positional(p: P, given: CallArguments) -> Option<()> {
     let unpacks = given.keywords.iter().any(|keyword| keyword.arg.is_none());
     let unpacking = if unpacks { " unpacking" } else { "" };
-    error(p, Place::Furthest, format!("positional argument follows keyword argument{unpacking}"))
+    let message = format!("positional argument follows keyword argument{unpacking}");
+    error(p, Place::Furthest, (FindingKind::ArgumentOrder, message))
 }

@@ -3,7 +3,7 @@
 use pegasp_literal::Value;
 use pegasp_nodes::{Build, Expr, Pattern};
 
-use crate::{P, error, unzip};
+use crate::{FindingKind, P, error, unzip};
 
 /// `{key: pattern, **rest}`
 pub fn mapping_pattern<'a>(
@@ -33,7 +33,11 @@ fn is_imaginary(number: Expr) -> bool {
 /// The first number of `1 + 2j`.
 pub fn real_part<'a>(p: P<'_, 'a>, part: Expr<'a>) -> Option<Expr<'a>> {
     if is_imaginary(part) {
-        return error(p, part, "real number required in complex literal");
+        return error(
+            p,
+            part,
+            (FindingKind::InvalidPattern, "real number required in complex literal"),
+        );
     }
     Some(part)
 }
@@ -41,7 +45,11 @@ pub fn real_part<'a>(p: P<'_, 'a>, part: Expr<'a>) -> Option<Expr<'a>> {
 /// The second number of `1 + 2j`.
 pub fn imaginary_part<'a>(p: P<'_, 'a>, part: Expr<'a>) -> Option<Expr<'a>> {
     if !is_imaginary(part) {
-        return error(p, part, "imaginary number required in complex literal");
+        return error(
+            p,
+            part,
+            (FindingKind::InvalidPattern, "imaginary number required in complex literal"),
+        );
     }
     Some(part)
 }

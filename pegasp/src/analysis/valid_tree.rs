@@ -15,6 +15,7 @@ use crate::{Class, Finding, FindingKind, LineIndex, Location, Stage, SyntaxError
 pub struct ValidTree<'a> {
     root: Mod<'a>,
     origin: Origin<'a>,
+    top_level_await: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -26,14 +27,25 @@ enum Origin<'a> {
 
 impl<'a> From<&'a Tree> for ValidTree<'a> {
     fn from(tree: &'a Tree) -> ValidTree<'a> {
-        ValidTree { root: tree.root(), origin: Origin::Parsed(tree) }
+        let top_level_await = tree.has_top_level_await();
+        ValidTree { root: tree.root(), origin: Origin::Parsed(tree), top_level_await }
     }
 }
 
 impl<'a> ValidTree<'a> {
     /// For a tree that has been validated.
     pub(crate) fn trusted(root: Mod<'a>, lines: Option<&'a LineIndex>) -> ValidTree<'a> {
-        ValidTree { root, origin: Origin::Built(lines) }
+        ValidTree { root, origin: Origin::Built(lines), top_level_await: false }
+    }
+
+    /// The same tree with [`top_level_await`](crate::Options::top_level_await) on or off.
+    pub fn with_top_level_await(self, top_level_await: bool) -> ValidTree<'a> {
+        ValidTree { top_level_await, ..self }
+    }
+
+    /// Whether it may `await` outside functions.
+    pub fn has_top_level_await(self) -> bool {
+        self.top_level_await
     }
 
     /// The node that holds all the others.
@@ -53,6 +65,30 @@ impl<'a> ValidTree<'a> {
     /// The tree of the parser, if nothing has changed it.
     pub(crate) fn parsed(self) -> Option<&'a Tree> {
         if let Origin::Parsed(tree) = self.origin { Some(tree) } else { None }
+    }
+
+    /// Calls `compile` on what is compiled at once, which is the whole tree or else
+    /// [each statement](crate::Options::separate_statements), up to the first error.
+    pub(crate) fn for_each_part(
+        self,
+        mut compile: impl FnMut(ValidTree) -> Result<(), Draft>,
+    ) -> Result<(), Draft> {
+        match self.root {
+            Mod::Module(module) if self.parsed().is_some_and(Tree::has_separate_statements) => {
+                module.body.chunks(1).try_for_each(|body| {
+                    let mut part = *module;
+                    part.body = body;
+                    let root = Mod::Module(&part);
+                    match unknown_feature(root) {
+                        Some((span, message)) => {
+                            Err(draft(FindingKind::UnknownFeature, Stage::Parser, span, message))
+                        }
+                        None => compile(ValidTree { root, ..self }),
+                    }
+                })
+            }
+            _ => compile(self),
+        }
     }
 
     /// The one error that the parser finds in a tree, for the trees that it has not seen.

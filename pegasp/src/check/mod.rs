@@ -68,8 +68,10 @@ fn unsupported(tree: ValidTree, target: Version) -> Option<Draft> {
 }
 
 fn passes(tree: ValidTree, version: Version, warnings: &mut Vec<Draft>) -> Result<(), Draft> {
-    let generators = symtable::check(tree.root(), version)?;
-    checker::check(tree, version, &generators, warnings)
+    tree.for_each_part(|tree| {
+        let generators = symtable::check(tree, version)?;
+        checker::check(tree, version, &generators, warnings)
+    })
 }
 
 impl Tree {

@@ -79,7 +79,8 @@ fn parse_source(source: Source, options: &Options) -> Result<Tree, SyntaxError> 
         // Python's `tokenize` does not know `<>`.
         let keeps = options.keep_tokens && tokenized.context.barry_from.get().is_none();
         let tokens = keeps.then(|| Box::new(tokenized.tokens));
-        Ok(Parsed { root, source, warnings, tokens })
+        let Options { top_level_await, separate_statements, .. } = *options;
+        Ok(Parsed { root, source, warnings, tokens, top_level_await, separate_statements })
     })
 }
 

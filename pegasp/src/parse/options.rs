@@ -19,6 +19,12 @@ pub struct Options {
     /// Refuses all the syntax that this version of Python does not have. With
     /// [`check_with`](crate::check_with), also what only its compiler refuses.
     pub target_version: Option<Version>,
+    /// Whether the tree's [check](crate::Tree::check) takes `await`, `async for` and `async with`
+    /// outside functions, as `compile()` does with `ast.PyCF_ALLOW_TOP_LEVEL_AWAIT`.
+    pub top_level_await: bool,
+    /// Whether that check compiles each statement of a module by itself, as IPython does. An import
+    /// from `__future__`, or a `global`, may then follow other statements.
+    pub separate_statements: bool,
     /// Whether the tree keeps the tokens and the comments.
     pub keep_tokens: bool,
 }

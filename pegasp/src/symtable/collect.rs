@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::store::{Block, Key, ScopeId, Store, SymbolId, TOP};
 use super::{Flags, ScopeKind};
 use crate::analysis::{Draft, FirstError};
-use crate::ast::{self, ExprContext, Mod, Node, NodeId, Visitor, descend};
+use crate::ast::{self, ExprContext, Node, NodeId, Visitor, descend};
 use crate::future::Future;
-use crate::{FindingKind, Span, Stage, Version};
+use crate::{FindingKind, Span, Stage, ValidTree, Version};
 
 /// For each node, the scope that it stands in and the symbol that it names. A node that stands in
 /// several scopes has `None`.
@@ -52,6 +52,7 @@ pub(super) struct Collector<'a> {
     /// How many imports from `__future__` the walk has met.
     pub future_imports: usize,
     pub version: Version,
+    top_level_await: bool,
     /// Whether the walk is that of `compile()`, which has made a constant of `__debug__` by then.
     pub is_compiling: bool,
     /// The name of the innermost class, without leading underscores.
@@ -68,12 +69,13 @@ pub(super) struct Collector<'a> {
 impl<'a> Collector<'a> {
     /// `compiler` is the version whose `compile()` to follow, or `None` to follow `symtable`.
     pub fn run(
-        root: Mod<'a>,
+        tree: ValidTree<'a>,
         detail: Detail,
         compiler: Option<Version>,
         source_length: usize,
     ) -> Collector<'a> {
         const BYTES_PER_SYMBOL: usize = 64;
+        let root = tree.root();
         let mut store = Store::with_capacity(source_length / BYTES_PER_SYMBOL);
         let scope = store.add_scope(None, ScopeKind::Module, "top", Span::new(0, 0));
         store[scope].node = Some(root.node_id());
@@ -85,6 +87,7 @@ impl<'a> Collector<'a> {
             future: Future::of(root, version),
             future_imports: 0,
             version,
+            top_level_await: tree.has_top_level_await(),
             is_compiling: compiler.is_some(),
             class: "",
             only_mangle: None,
@@ -104,6 +107,11 @@ impl<'a> Collector<'a> {
 
     pub fn fail(&mut self, kind: FindingKind, span: Span, message: impl Display) {
         self.error.offer(kind, span, message);
+    }
+
+    /// Whether the current scope is a module that may await.
+    pub fn awaits_at_top(&self) -> bool {
+        self.top_level_await && self.scope == TOP
     }
 
     pub fn block(&mut self) -> &mut Block<'a> {

@@ -37,7 +37,7 @@ use self::collect::{Collector, Detail, Places};
 pub use self::kinds::{Binding, Flags, ScopeKind};
 use self::store::{Block, Entry, Key, ScopeId, Store, SymbolId, TOP};
 use crate::analysis::Draft;
-use crate::ast::{Mod, Node, NodeId};
+use crate::ast::{Node, NodeId};
 use crate::{Span, SyntaxError, Tree, ValidTree, Version};
 
 /// Builds the symbol table of a tree, as Python's `symtable.symtable` does.
@@ -54,7 +54,7 @@ impl<'a> ValidTree<'a> {
         self.require_known_features()?;
         let build = || {
             let length = self.parsed().map_or(0, |tree| tree.source().len());
-            let mut store = Collector::run(self.root(), Detail::Symbols, None, length).finish()?;
+            let mut store = Collector::run(self, Detail::Symbols, None, length).finish()?;
             let first_copy = store.next_symbol();
             resolve::resolve(&mut store)?;
             Ok(SymbolTable {
@@ -70,10 +70,10 @@ impl<'a> ValidTree<'a> {
 }
 
 /// Finds the error of [`symtable`] without the cost of the table, or else the nodes that yield.
-pub(crate) fn check(root: Mod<'_>, version: Version) -> Result<FxHashSet<NodeId>, Draft> {
-    let quick = Collector::run(root, Detail::Parameters, Some(version), 0);
+pub(crate) fn check(tree: ValidTree<'_>, version: Version) -> Result<FxHashSet<NodeId>, Draft> {
+    let quick = Collector::run(tree, Detail::Parameters, Some(version), 0);
     let store = if quick.met_declaration {
-        let mut store = Collector::run(root, Detail::Symbols, Some(version), 0).finish()?;
+        let mut store = Collector::run(tree, Detail::Symbols, Some(version), 0).finish()?;
         resolve::check(&mut store, version)?;
         store
     } else {
@@ -151,7 +151,7 @@ impl<'a> SymbolTable<'a> {
     }
 
     fn places(&self) -> &Places {
-        self.places.get_or_init(|| Collector::run(self.tree.root(), Detail::Places, None, 0).places)
+        self.places.get_or_init(|| Collector::run(self.tree, Detail::Places, None, 0).places)
     }
 }
 
@@ -210,7 +210,7 @@ impl<'t> Scope<'t> {
         self.block().generator
     }
 
-    /// Whether it is an `async def` or an asynchronous comprehension.
+    /// Whether it is an `async def`, an asynchronous comprehension, or a module that awaits.
     pub fn is_coroutine(self) -> bool {
         self.block().coroutine
     }

@@ -4,7 +4,6 @@
 use std::mem;
 
 use super::collect::{Collector, Context};
-use super::store::ScopeId;
 use super::{Flags, ScopeKind};
 use crate::analysis::shape::{Comprehension, Function, VisitAll};
 use crate::ast::{self, Expr, Node, Spanned, TypeParam, Visitor, descend};
@@ -220,7 +219,7 @@ impl<'a> Collector<'a> {
     }
 
     fn await_comprehension(&mut self, span: Span) {
-        if !self.may_await(self.scope) {
+        if !self.may_await() {
             self.fail(
                 FindingKind::MisplacedAwait,
                 span,
@@ -246,7 +245,8 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(super) fn may_await(&self, scope: ScopeId) -> bool {
-        self.store[scope].coroutine || self.store[scope].comprehension
+    pub(super) fn may_await(&self) -> bool {
+        let block = &self.store[self.scope];
+        block.coroutine || block.comprehension || self.awaits_at_top()
     }
 }

@@ -256,9 +256,9 @@ impl<'a> Visitor<'a> for Collector<'a> {
 
     fn visit_await(&mut self, node: &'a ast::Await<'a>) {
         self.unrestricted(FindingKind::MisplacedAwait, "await expression", node.span);
-        if !self.block().kind.is_function_like() {
+        if !self.block().kind.is_function_like() && !self.awaits_at_top() {
             self.fail(FindingKind::MisplacedAwait, node.span, "'await' outside function");
-        } else if !self.may_await(self.scope) {
+        } else if !self.may_await() {
             self.fail(FindingKind::MisplacedAwait, node.span, "'await' outside async function");
         }
         node.walk(self);
@@ -341,6 +341,7 @@ impl<'a> Collector<'a> {
     }
 
     fn asynchronous(&mut self, keywords: &str, span: Span, visit: impl FnOnce(&mut Self)) {
+        self.block().coroutine |= self.awaits_at_top();
         if !self.block().coroutine {
             self.fail(
                 FindingKind::MisplacedAwait,

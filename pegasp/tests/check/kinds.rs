@@ -77,6 +77,10 @@ fn what_is_too_long_or_odd_for_the_manual() {
     let single = Options { mode: Mode::Single, ..Options::default() };
     assert_eq!(identity("a\nb", &single), (FindingKind::MultipleStatements, Stage::Parser));
 
+    let typed = Options { type_comments: true, ..Options::default() };
+    let misplaced = (FindingKind::MisplacedTypeComment, Stage::Parser);
+    assert_eq!(identity("def f(*, # type: int\n a): pass", &typed), misplaced);
+
     let unsupported = |stage| (FindingKind::UnsupportedSyntax, stage);
     let feature = Options { feature_version: Some(7), ..Options::default() };
     assert_eq!(identity("(a := 1)", &feature), unsupported(Stage::Parser));

@@ -1,5 +1,6 @@
 //! What the goldens of the conformance suite cannot show about symbol tables and checks.
 
+mod awaits;
 mod built;
 mod kinds;
 mod names;
