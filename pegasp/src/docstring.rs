@@ -30,7 +30,7 @@ pub fn get_docstring<'a>(
 }
 
 /// The string that a body starts with.
-pub(crate) fn docstring<'a>(body: &[Stmt<'a>]) -> Option<(&'a Constant<'a>, Text<'a>)> {
+pub fn docstring<'a>(body: &[Stmt<'a>]) -> Option<(&'a Constant<'a>, Text<'a>)> {
     let node = body.first()?.as_expr()?.value.as_constant()?;
     if let Value::Str(text) = node.value { Some((node, text)) } else { None }
 }

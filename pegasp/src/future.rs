@@ -54,6 +54,11 @@ impl<'a> Future<'a> {
     }
 }
 
+/// Whether a tree starts by importing a feature from `__future__`.
+pub fn imports_feature(root: Mod, feature: &str) -> bool {
+    Future::of(root, Version::LATEST).features().any(|alias| alias.name == feature)
+}
+
 /// The first feature that Python does not have, and the message for it.
 #[inline]
 pub(crate) fn unknown_feature(root: Mod) -> Option<(Span, String)> {

@@ -59,3 +59,13 @@ pub use tree::Tree;
 pub use unparse::{UnparseError, unparse, unparse_with_lines};
 pub use validate::{ValidationError, validate};
 pub use version::{UnknownVersion, Version};
+
+/// What `pegasp-bytecode` shares with the tools here. It may change in any release.
+#[doc(hidden)]
+pub mod compiler_support {
+    pub use crate::constant::as_f_string;
+    pub use crate::constant::number::fold_number;
+    pub use crate::docstring::docstring;
+    pub use crate::future::imports_feature;
+    pub use crate::optimize::without_docstring;
+}

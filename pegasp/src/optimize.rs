@@ -60,6 +60,16 @@ pub fn remove_docstrings<'a, 'l>(
         .transform_mod(root)
 }
 
+/// One body as `python -OO` leaves it. The statements in it stay the same nodes.
+pub fn without_docstring<'a>(
+    arena: &'a Arena,
+    body: &'a [Stmt<'a>],
+    lines: Option<&LineIndex>,
+) -> &'a [Stmt<'a>] {
+    Optimizer { arena, lines, keeps_docstrings: false, keeps_annotations: true, folds: false }
+        .documented(body)
+}
+
 struct Optimizer<'a, 'l> {
     arena: &'a Arena,
     lines: Option<&'l LineIndex>,

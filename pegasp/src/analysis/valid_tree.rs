@@ -55,11 +55,15 @@ impl<'a> ValidTree<'a> {
 
     /// The lines and columns of a node or a span of this tree.
     pub fn location(self, place: impl Spanned) -> Location {
-        let lines = match self.origin {
+        Location::of(place.span().position(self.lines())).unwrap_or_default()
+    }
+
+    /// The lines of the source, unless no parse made the tree.
+    pub fn lines(self) -> Option<&'a LineIndex> {
+        match self.origin {
             Origin::Parsed(tree) => Some(tree.lines()),
             Origin::Built(lines) => lines,
-        };
-        Location::of(place.span().position(lines)).unwrap_or_default()
+        }
     }
 
     /// The tree of the parser, if nothing has changed it.

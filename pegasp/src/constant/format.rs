@@ -12,7 +12,7 @@ const MAX_DIGITS: usize = 2;
 
 /// The f-string, if the left side is a string with only `%s`, `%r` and `%a`, and the right side a
 /// tuple with just one value for each.
-pub(crate) fn as_f_string<'a>(arena: &'a Arena, node: &BinOp<'a>) -> Option<Expr<'a>> {
+pub fn as_f_string<'a>(arena: &'a Arena, node: &BinOp<'a>) -> Option<Expr<'a>> {
     let (Operator::Mod, Value::Str(template)) = (node.op, node.left.as_constant()?.value) else {
         return None;
     };

@@ -5,6 +5,6 @@ mod key;
 mod literal;
 pub(crate) mod number;
 
-pub(crate) use format::as_f_string;
+pub use format::as_f_string;
 pub(crate) use key::Key;
 pub use literal::Literal;

@@ -50,7 +50,7 @@ pub(crate) fn complex(left: Value, op: Operator, right: Value) -> Option<Value<'
 }
 
 /// Folds the sign or the sum of a number in a pattern.
-pub(crate) fn fold_number<'a>(arena: &'a Arena, node: Expr<'a>) -> Expr<'a> {
+pub fn fold_number<'a>(arena: &'a Arena, node: Expr<'a>) -> Expr<'a> {
     let value = |node: Expr<'a>| node.as_constant().map(|constant| constant.value);
     let folded = |value| arena.at(node.span()).Constant(value, None);
     match node {

@@ -152,8 +152,21 @@ impl<'a> Collector<'a> {
         name: &'a str,
         span: Span,
     ) -> ScopeId {
-        let scope = self.open(kind, name, span);
+        let scope = self.open_for(node, kind, name, span);
         self.store[scope].node = Some(node.node_id());
+        scope
+    }
+
+    /// Adds a scope that can be found again by a node.
+    pub fn open_for(
+        &mut self,
+        node: impl Node<'a>,
+        kind: ScopeKind,
+        name: &'a str,
+        span: Span,
+    ) -> ScopeId {
+        let scope = self.open(kind, name, span);
+        self.store[scope].opener = Some(node.node_id());
         scope
     }
 

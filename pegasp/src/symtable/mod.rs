@@ -63,6 +63,7 @@ impl<'a> ValidTree<'a> {
                 first_copy,
                 places: OnceLock::new(),
                 opened: OnceLock::new(),
+                inner: OnceLock::new(),
             })
         };
         build().map_err(|error: Draft| self.error(error, self.warnings()))
@@ -93,6 +94,7 @@ pub struct SymbolTable<'a> {
     first_copy: SymbolId,
     places: OnceLock<Places>,
     opened: OnceLock<FxHashMap<NodeId, Option<ScopeId>>>,
+    inner: OnceLock<FxHashMap<(ScopeId, NodeId, ScopeKind), ScopeId>>,
 }
 
 impl<'a> SymbolTable<'a> {
@@ -213,6 +215,33 @@ impl<'t> Scope<'t> {
     /// Whether it is an `async def`, an asynchronous comprehension, or a module that awaits.
     pub fn is_coroutine(self) -> bool {
         self.block().coroutine
+    }
+
+    /// Whether it reads the variables of the class around it, as an annotation does.
+    pub fn sees_class(self) -> bool {
+        self.block().sees_class
+    }
+
+    /// Whether it notes at run time which of the annotations of its variables were reached.
+    pub fn has_conditional_annotations(self) -> bool {
+        self.block().conditional_annotations
+    }
+
+    /// The scope of the annotations of its variables, if it has any.
+    pub fn annotations(self) -> Option<Scope<'t>> {
+        self.block().annotations.map(|id| self.table.scope(id))
+    }
+
+    /// The scope of this kind that a node opens directly inside this one, listed or not.
+    ///
+    /// The node of a signature's annotations is its `arguments`, that of type parameters is the
+    /// first of them, and that of a bound or a default is its expression.
+    pub fn inner<'a>(self, node: impl Node<'a>, kind: ScopeKind) -> Option<Scope<'t>> {
+        let inner = self.table.inner.get_or_init(|| {
+            let blocks = self.table.store.blocks();
+            blocks.filter_map(|(id, it)| Some(((it.parent?, it.opener?, it.kind), id))).collect()
+        });
+        inner.get(&(self.id, node.node_id(), kind)).map(|&id| self.table.scope(id))
     }
 
     /// The scope around it, which may be [inlined](Scope::is_inlined).

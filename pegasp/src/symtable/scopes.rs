@@ -63,7 +63,7 @@ impl<'a> Collector<'a> {
         if !self.annotations_have_scopes() {
             return annotations(self);
         }
-        let scope = self.open(ScopeKind::Annotation, "__annotate__", span);
+        let scope = self.open_for(args, ScopeKind::Annotation, "__annotate__", span);
         self.share_class(scope);
         self.inside(scope, restricted("an annotation"), annotations);
     }
@@ -80,6 +80,7 @@ impl<'a> Collector<'a> {
         let kind = self.block().kind;
         if kind == ScopeKind::Module || kind == ScopeKind::Class && self.context.in_conditional {
             self.imply(self.scope, "__conditional_annotations__", Flags::USED);
+            self.block().conditional_annotations = true;
         }
         let scope = self.block().annotations.unwrap_or_else(|| {
             let scope = self.open(ScopeKind::Annotation, "__annotate__", annotation.span());
@@ -136,7 +137,7 @@ impl<'a> Collector<'a> {
         if parameters.is_empty() {
             return definition(self);
         }
-        let scope = self.open(ScopeKind::TypeParameters, name, span);
+        let scope = self.open_for(parameters[0], ScopeKind::TypeParameters, name, span);
         self.share_class(scope);
         implied.iter().for_each(|&(name, flags)| self.imply(scope, name, flags));
         self.inside(scope, restricted("the definition of a generic"), |this| {
@@ -166,7 +167,7 @@ impl<'a> Collector<'a> {
         }
         for &(part, what) in parts {
             let Some(part) = part else { continue };
-            let scope = self.open(ScopeKind::TypeVariable, name, part.span());
+            let scope = self.open_for(part, ScopeKind::TypeVariable, name, part.span());
             self.share_class(scope);
             self.inside(scope, restricted(what), |this| this.visit_expr(part));
         }

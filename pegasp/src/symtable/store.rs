@@ -16,7 +16,7 @@ use crate::ast::NodeId;
 macro_rules! id {
     ($id:ident, $list:ident, $item:ident) => {
         /// A place in a list of the store, from 1. Later items have greater ids.
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(super) struct $id(NonZeroU32);
 
         impl $id {
@@ -80,6 +80,8 @@ pub(super) struct Block<'a> {
     pub span: Span,
     /// The node whose body it is.
     pub node: Option<NodeId>,
+    /// The node by which [`Scope::inner`](super::Scope::inner) finds it.
+    pub opener: Option<NodeId>,
     pub parent: Option<ScopeId>,
     /// Where the annotations of its variables go.
     pub annotations: Option<ScopeId>,
@@ -92,6 +94,8 @@ pub(super) struct Block<'a> {
     /// Whether it reads the variables of the class around it, as no method can.
     pub sees_class: bool,
     pub inlined: bool,
+    /// Whether it keeps track of which of its annotations have run.
+    pub conditional_annotations: bool,
     /// Whether CPython's table leaves it out. It then has no effect on the scopes around it.
     pub unlisted: bool,
     pub first_child: Option<ScopeId>,
@@ -145,6 +149,7 @@ impl<'a> Store<'a> {
             name,
             span,
             node: None,
+            opener: None,
             parent,
             annotations: None,
             unevaluated: None,
@@ -154,6 +159,7 @@ impl<'a> Store<'a> {
             coroutine: false,
             sees_class: false,
             inlined: false,
+            conditional_annotations: false,
             unlisted: false,
             first_child: None,
             first_unlisted_child: None,
