@@ -19,6 +19,7 @@ MAX_DEPTH = 100
 OLDER = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14"]
 # Names and \N{...} follow Unicode 17 at every target. docs/checking.md lists these cases too.
 NEWER_UNICODE = ("valid/tokens/identifier-6",)
+FIX = "  # fix: "
 HERE = Path(__file__).resolve().parent
 
 
@@ -34,6 +35,27 @@ def findings(case: Case) -> str | None:
     _, text = outcome(lambda: compile(case.source, "<unknown>", case.mode, dont_inherit=True))
     # A surrogate in a docstring is a ValueError. Code that is compiled twice warns twice.
     return None if text.startswith("Tripped") else "".join(dict.fromkeys(text.splitlines(True)))
+
+
+def each_alone(case: Case) -> str | None:
+    """The error of each line that ends in `# fix: CODE`, while CODE stands for the other ones."""
+    text = case.source if isinstance(case.source, str) else case.source.decode("latin-1")
+    if FIX not in text:
+        return None
+    lines = text.split("\n")
+    fixed = [
+        line.removesuffix(line.lstrip()) + line.partition(FIX)[2] if FIX in line else line
+        for line in lines
+    ]
+    compile("\n".join(fixed), case.name, case.mode, dont_inherit=True)
+
+    def error(at: int) -> str:
+        source = "\n".join([*fixed[:at], lines[at], *fixed[at + 1 :]])
+        code, said = outcome(lambda: compile(source, "<unknown>", case.mode, dont_inherit=True))
+        assert code is None, f"{case.name}: line {at + 1} has no error"
+        return said.splitlines(True)[0]
+
+    return "".join(error(at) for at, line in enumerate(lines) if FIX in line)
 
 
 def scopes(case: Case) -> str | None:

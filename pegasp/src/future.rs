@@ -59,14 +59,18 @@ pub fn imports_feature(root: Mod, feature: &str) -> bool {
     Future::of(root, Version::LATEST).features().any(|alias| alias.name == feature)
 }
 
-/// The first feature that Python does not have, and the message for it.
+/// The features that Python does not have, each with its message.
 #[inline]
-pub(crate) fn unknown_feature(root: Mod) -> Option<(Span, String)> {
-    let mut features = Future::of(root, Version::LATEST).features();
-    let alias = features.find(|alias| !FEATURES.contains(&alias.name))?;
-    let message = match alias.name {
-        "braces" => "not a chance".to_owned(),
-        name => format!("future feature {} is not defined", &name[..name.floor_char_boundary(100)]),
-    };
-    Some((alias.span, message))
+pub(crate) fn unknown_features(root: Mod) -> impl Iterator<Item = (Span, String)> {
+    let features = Future::of(root, Version::LATEST).features();
+    features.filter(|alias| !alias.name.is_empty() && !FEATURES.contains(&alias.name)).map(
+        |alias| {
+            let name = &alias.name[..alias.name.floor_char_boundary(100)];
+            let message = match name {
+                "braces" => "not a chance".to_owned(),
+                _ => format!("future feature {name} is not defined"),
+            };
+            (alias.span, message)
+        },
+    )
 }

@@ -22,6 +22,7 @@ mod error;
 mod evaluate;
 mod future;
 mod hint;
+mod hole;
 mod locations;
 mod min_version;
 mod optimize;
@@ -35,7 +36,7 @@ mod validate;
 mod version;
 
 pub use analysis::ValidTree;
-pub use check::{check, check_with};
+pub use check::{check, check_all, check_with};
 pub use dump::{DumpOptions, dump, write_dot, write_dump, write_outline};
 #[cfg(feature = "json")]
 pub use dump::{Json, JsonError, NodeSeed, from_json, to_json, write_json};
@@ -44,6 +45,7 @@ pub use evaluate::{
     Literal, LiteralError, get_docstring, get_source_segment, literal_eval, literal_eval_node,
 };
 pub use hint::{keyword_cure, keyword_hint, keyword_hint_start};
+pub use hole::holes;
 pub use locations::{
     Location, Point, Position, ToSpan, copy_location, fix_missing_locations, increment_lineno,
     with_span,

@@ -9,6 +9,7 @@ use crate::{Case, Kind, describe};
 
 pub const KINDS: &[Kind] = &[
     Kind { name: "compile", oracle: "compile.findings", ours: findings },
+    Kind { name: "all-errors", oracle: "compile.each_alone", ours: all_errors },
     Kind { name: "symtable", oracle: "compile.scopes", ours: scopes },
     Kind { name: "versions", oracle: "compile.versions", ours: versions },
 ];
@@ -24,6 +25,14 @@ fn findings(case: &Case) -> String {
     };
     let mut seen = HashSet::new();
     text.split_inclusive('\n').filter(|line| seen.insert(*line)).collect()
+}
+
+/// Every error, by line.
+fn all_errors(case: &Case) -> String {
+    let mut errors = pegasp::check_all(case.source(), &case.options());
+    errors.retain(|finding| !finding.class.is_warning());
+    errors.sort_by_key(|error| error.span.start);
+    errors.iter().map(|error| describe(Some(error), &[])).collect()
 }
 
 /// The printed table with the line of each scope. Symbols are sorted, as CPython's order varies.

@@ -15,8 +15,8 @@ pub struct Context {
     pub feature_version: u8,
     /// The minor version that is the strict target.
     pub target_version: u8,
-    /// The first syntax that the target does not take.
-    pub unsupported: RefCell<Option<Draft>>,
+    /// The syntax that the target does not take. Backtracking can repeat a piece.
+    pub unsupported: RefCell<Vec<Draft>>,
     /// The first backslash, with the blanks around it, that changes the indentation of a line.
     pub backslash_indentation: Option<Span>,
     /// Whether any name has a character outside ASCII.

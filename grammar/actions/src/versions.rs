@@ -1,7 +1,9 @@
 //! The gates that keep newer syntax from older versions of Python.
 //!
-//! `feature_version` stops the parse, as in CPython. A target version only has the first such
-//! syntax noted, so that any other error in the file is reported ahead of it.
+//! `feature_version` stops the parse, as in CPython. A target version only has such syntax
+//! noted, so that any other error in the file is reported ahead of it.
+
+use std::mem::replace;
 
 use pegasp_nodes::{Expr, FormattedValue};
 use pegasp_runtime::{Builder, Span, Spanned};
@@ -20,11 +22,8 @@ impl Context {
 
     #[cold]
     fn refuse(&self, span: Span, message: impl FnOnce() -> String) {
-        let mut first = self.unsupported.borrow_mut();
-        if first.as_ref().is_none_or(|first| span.start < first.place.start) {
-            let (kind, stage) = (FindingKind::UnsupportedSyntax, Stage::Parser);
-            *first = Some(Draft { kind, stage, message: message(), place: span });
-        }
+        let (kind, stage) = (FindingKind::UnsupportedSyntax, Stage::Parser);
+        self.unsupported.borrow_mut().push(Draft { kind, stage, message: message(), place: span });
     }
 }
 
@@ -90,11 +89,14 @@ pub fn gate_fstring(p: P, opener: Token, pieces: &[Piece], closer: Token) {
 fn gate_old_fstring(p: P, opener: Span, pieces: &[Piece], closer: Span) {
     let (body, quotes) = (Span { start: opener.end, end: closer.start }, p.text(closer));
     let text = p.text(body).replace("\r\n", "\n");
-    let mut rest = text.as_bytes();
+    let (mut rest, mut has_quotes, mut has_break) = (text.as_bytes(), false, false);
     while let Some((&byte, after)) = rest.split_first() {
-        if rest.starts_with(quotes.as_bytes()) {
+        if rest.starts_with(quotes.as_bytes()) && !replace(&mut has_quotes, true) {
             p.state().gate(12, "Reusing the quotes of an f-string inside it is", p.span());
-        } else if matches!(byte, b'\n' | b'\r') && quotes.len() == 1 {
+        } else if matches!(byte, b'\n' | b'\r')
+            && quotes.len() == 1
+            && !replace(&mut has_break, true)
+        {
             p.state().gate(12, "Line breaks in single-quoted f-strings are", p.span());
         }
         rest = if byte == b'\\' { after.get(1..).unwrap_or_default() } else { after };

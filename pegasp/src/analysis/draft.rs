@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use rustc_hash::FxHashSet;
+
 use crate::{FindingKind, Span, Stage};
 
 pub(crate) type Draft = crate::error::Draft<Place>;
@@ -29,27 +31,74 @@ pub(crate) fn draft(
     Draft { kind, stage, message: message.to_string(), place: place.into() }
 }
 
-/// Keeps the first error of a pass, as a visitor cannot stop.
-pub(crate) struct FirstError {
-    stage: Stage,
-    first: Option<Draft>,
+/// Which errors a pass is asked for.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    /// The one that CPython raises.
+    First,
+    All,
 }
 
-impl FirstError {
-    pub fn of(stage: Stage) -> FirstError {
-        FirstError { stage, first: None }
+/// The errors that are wanted, in the order in which they were met. A visitor cannot stop.
+pub(crate) struct Errors {
+    pub wanted: Wanted,
+    found: Vec<Draft>,
+}
+
+impl Errors {
+    pub fn new(wanted: Wanted) -> Errors {
+        Errors { wanted, found: Vec::new() }
     }
 
     #[cold]
-    pub fn offer(&mut self, kind: FindingKind, place: impl Into<Place>, message: impl Display) {
-        self.first.get_or_insert_with(|| draft(kind, self.stage, place, message));
+    pub fn offer(
+        &mut self,
+        kind: FindingKind,
+        stage: Stage,
+        place: impl Into<Place>,
+        message: impl Display,
+    ) {
+        if !self.is_full() {
+            self.found.push(draft(kind, stage, place, message));
+        }
     }
 
-    pub fn is_found(&self) -> bool {
-        self.first.is_some()
+    pub fn append(&mut self, later: Errors) {
+        if !self.is_full() {
+            self.found.extend(later.found);
+        }
     }
 
-    pub fn into_result(self) -> Result<(), Draft> {
-        self.first.map_or(Ok(()), Err)
+    /// Whether no more are wanted.
+    pub fn is_full(&self) -> bool {
+        matches!(self.wanted, Wanted::First) && !self.found.is_empty()
     }
+
+    pub fn count(&self) -> usize {
+        self.found.len()
+    }
+
+    pub fn into_first(self) -> Result<(), Draft> {
+        self.found.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// Each mistake once, in the words of the pass that met it first.
+    pub fn into_distinct(mut self) -> Vec<Draft> {
+        let mut seen = FxHashSet::default();
+        self.found
+            .retain(|error| seen.insert(identity(error.kind, error.place.span, &error.message)));
+        self.found
+    }
+}
+
+/// What two reports of one mistake share.
+pub(crate) fn identity(
+    kind: FindingKind,
+    span: Span,
+    message: &str,
+) -> (FindingKind, Span, String) {
+    // These stand on a whole statement or pattern, which can be wrong in several of its names.
+    let names_its_part =
+        matches!(kind, FindingKind::InvalidDeclaration | FindingKind::InvalidPattern);
+    (kind, span, if names_its_part { message } else { "" }.to_owned())
 }

@@ -4,5 +4,5 @@ mod draft;
 pub(crate) mod shape;
 mod valid_tree;
 
-pub(crate) use draft::{Draft, FirstError, Place, draft};
+pub(crate) use draft::{Draft, Errors, Place, Wanted, draft, identity};
 pub use valid_tree::ValidTree;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Draft, Place, draft};
+use super::{Draft, Errors, Place, draft};
 use crate::ast::{Mod, Spanned};
-use crate::future::unknown_feature;
+use crate::future::unknown_features;
 use crate::{Class, Finding, FindingKind, LineIndex, Location, Stage, SyntaxError, Tree};
 
 /// A tree that can be [checked](ValidTree::check) and given a [symbol table](ValidTree::symtable):
@@ -72,32 +72,35 @@ impl<'a> ValidTree<'a> {
     }
 
     /// Calls `compile` on what is compiled at once, which is the whole tree or else
-    /// [each statement](crate::Options::separate_statements), up to the first error.
+    /// [each statement](crate::Options::separate_statements), while errors are wanted.
     pub(crate) fn for_each_part(
         self,
-        mut compile: impl FnMut(ValidTree) -> Result<(), Draft>,
-    ) -> Result<(), Draft> {
+        errors: &mut Errors,
+        mut compile: impl FnMut(ValidTree, &mut Errors),
+    ) {
+        let mut compile = |root: Mod| {
+            for (span, message) in unknown_features(root) {
+                errors.offer(FindingKind::UnknownFeature, Stage::Parser, span, message);
+            }
+            if !errors.is_full() {
+                compile(ValidTree { root, ..self }, errors);
+            }
+        };
         match self.root {
             Mod::Module(module) if self.parsed().is_some_and(Tree::has_separate_statements) => {
-                module.body.chunks(1).try_for_each(|body| {
+                for body in module.body.chunks(1) {
                     let mut part = *module;
                     part.body = body;
-                    let root = Mod::Module(&part);
-                    match unknown_feature(root) {
-                        Some((span, message)) => {
-                            Err(draft(FindingKind::UnknownFeature, Stage::Parser, span, message))
-                        }
-                        None => compile(ValidTree { root, ..self }),
-                    }
-                })
+                    compile(Mod::Module(&part));
+                }
             }
-            _ => compile(self),
+            root => compile(root),
         }
     }
 
     /// The one error that the parser finds in a tree, for the trees that it has not seen.
     pub(crate) fn require_known_features(self) -> Result<(), SyntaxError> {
-        let unknown = self.parsed().is_none().then(|| unknown_feature(self.root)).flatten();
+        let unknown = self.parsed().is_none().then(|| unknown_features(self.root).next()).flatten();
         let Some((span, message)) = unknown else { return Ok(()) };
         Err(self
             .error(draft(FindingKind::UnknownFeature, Stage::Parser, span, message), Vec::new()))
@@ -112,7 +115,7 @@ impl<'a> ValidTree<'a> {
     }
 
     /// Unlike the parser, the compiler counts columns in bytes and does not quote the line.
-    fn finding(self, draft: Draft) -> Finding {
+    pub(crate) fn finding(self, draft: Draft) -> Finding {
         let Place { span, is_known } = draft.place;
         let at = self.location(span);
         let [start, end] = [at.col_offset, at.end_col_offset].map(|it| it.saturating_add(1));

@@ -54,10 +54,15 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn push(&mut self, block: Block<'a>, span: Span) {
-        if self.depth() >= self.max_depth() {
+        let depth = self.depth();
+        self.unit.is_too_deep &= depth > 0 || self.quiet;
+        if depth >= self.max_depth() && !mem::replace(&mut self.unit.is_too_deep, true) {
             self.fail(FindingKind::TooDeep, span, "too many statically nested blocks");
         }
-        self.blocks.push(block);
+        // One `with` can open any number, and each jump would have to pass them all.
+        if depth <= self.max_depth() || !matches!(block, Block::With) {
+            self.blocks.push(block);
+        }
         self.unit.deepest = self.unit.deepest.max(self.depth());
     }
 
@@ -142,7 +147,7 @@ impl<'a> Checker<'a> {
     fn finally(&mut self, Finally { body, id }: Finally<'a>) {
         let (known, depth) = (self.finally_heights[id], self.depth());
         if let Some(height) = known
-            && (depth + height <= self.max_depth() || self.error.is_found())
+            && (depth + height <= self.max_depth() || self.unit.is_too_deep)
         {
             self.unit.deepest = self.unit.deepest.max(depth + height);
             return;
@@ -152,7 +157,8 @@ impl<'a> Checker<'a> {
         self.quiet |= known.is_some();
         descend(|| self.stmts(body));
         self.quiet = quiet;
-        self.finally_heights[id] = Some(self.unit.deepest - depth);
+        let has_failed = self.unit.deepest > self.max_depth();
+        self.finally_heights[id] = Some(if has_failed { 0 } else { self.unit.deepest - depth });
         self.unit.deepest = self.unit.deepest.max(deepest);
     }
 
@@ -163,7 +169,7 @@ impl<'a> Checker<'a> {
         let mut located = true;
         for index in (self.unit.outer_blocks..self.blocks.len()).rev() {
             match self.blocks[index] {
-                _ if self.error.is_found() => break,
+                _ if self.errors.is_full() => break,
                 Block::Loop if jump == Jump::InLoop => return true,
                 Block::With => located = false,
                 Block::Finally(finally) => {
@@ -177,7 +183,7 @@ impl<'a> Checker<'a> {
                     let message =
                         "'break', 'continue' and 'return' cannot appear in an except* block";
                     let place = Place { span, is_known: located };
-                    self.error.offer(FindingKind::MisplacedJump, place, message);
+                    self.fail(FindingKind::MisplacedJump, place, message);
                 }
                 Block::Loop | Block::Other => {}
             }

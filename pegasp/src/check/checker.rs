@@ -5,21 +5,22 @@
 use std::fmt::Display;
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::blocks::Block;
-use crate::analysis::{Draft, FirstError, draft};
-use crate::ast::{Expr, NodeId, Visitor};
+use crate::analysis::{Draft, Errors, Place, draft};
+use crate::ast::{Expr, Visitor};
 use crate::future::Future;
+use crate::symtable::Generators;
 use crate::{Arena, FindingKind, Span, Stage, ValidTree, Version};
 
-/// `generators` are the functions that yield.
 pub(super) fn check(
     tree: ValidTree,
     version: Version,
-    generators: &FxHashSet<NodeId>,
+    generators: &Generators,
     warnings: &mut Vec<Draft>,
-) -> Result<(), Draft> {
+    errors: &mut Errors,
+) {
     let root = tree.root();
     let mut checker = Checker {
         tree,
@@ -28,7 +29,7 @@ pub(super) fn check(
         scratch: &Arena::new(),
         future: Future::of(root, version),
         version,
-        error: FirstError::of(Stage::Compiler),
+        errors,
         unit: Unit::default(),
         blocks: Vec::new(),
         finally_heights: Vec::new(),
@@ -36,7 +37,6 @@ pub(super) fn check(
         quiet: false,
     };
     checker.body(|checker| checker.visit_mod(root));
-    checker.error.into_result()
 }
 
 /// What becomes one code object.
@@ -44,7 +44,8 @@ pub(super) fn check(
 pub(super) struct Unit {
     pub is_function: bool,
     pub is_async: bool,
-    pub is_generator: bool,
+    /// Whether it is an `async def` that yields.
+    pub is_async_generator: bool,
     /// In an annotation or a type expression of a class, where no comprehension is inlined.
     pub sees_class: bool,
     pub is_class: bool,
@@ -52,17 +53,19 @@ pub(super) struct Unit {
     pub outer_blocks: usize,
     /// The most blocks that it has had open at once.
     pub deepest: usize,
+    /// Whether its outermost open block has been found to nest too deeply.
+    pub is_too_deep: bool,
 }
 
 pub(super) struct Checker<'a> {
     pub tree: ValidTree<'a>,
-    pub generators: &'a FxHashSet<NodeId>,
+    pub generators: &'a Generators,
     pub warnings: &'a mut Vec<Draft>,
     /// Holds the constants that CPython folds before it makes code.
     pub scratch: &'a Arena,
     pub future: Future<'a>,
     pub version: Version,
-    pub error: FirstError,
+    pub errors: &'a mut Errors,
     pub unit: Unit,
     pub blocks: Vec<Block<'a>>,
     /// For each `finally` that the walk has met, the blocks that it needs, once it has been checked.
@@ -74,32 +77,35 @@ pub(super) struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    pub fn fail(&mut self, kind: FindingKind, span: Span, message: impl Display) {
-        self.error.offer(kind, span, message);
+    pub fn fail(&mut self, kind: FindingKind, place: impl Into<Place>, message: impl Display) {
+        self.errors.offer(kind, Stage::Compiler, place, message);
     }
 
     pub fn warn(&mut self, kind: FindingKind, span: Span, message: impl Display) {
-        if !self.quiet && !self.error.is_found() {
+        if !self.quiet && !self.errors.is_full() {
             self.warnings.push(draft(kind, Stage::Compiler, span, message));
         }
     }
 }
 
-/// The index of the second use of the earliest name that is used twice.
-pub(super) fn repetition<T: Eq + Hash>(
+/// The index of each use of a name after its first. Those of the earliest name come first.
+pub(super) fn repetitions<T: Eq + Hash>(
     names: impl Iterator<Item = Option<T>> + Clone,
-) -> Option<usize> {
+) -> Vec<usize> {
     const FEW: usize = 16;
-    let mut names = names.enumerate().filter_map(|(index, name)| Some((index, name?)));
+    let names = names.enumerate().filter_map(|(index, name)| Some((index, name?)));
     if names.size_hint().1.is_some_and(|count| count <= FEW) {
-        return loop {
-            let (_, name) = names.next()?;
-            if let Some((index, _)) = names.clone().find(|(_, later)| *later == name) {
-                break Some(index);
+        let mut rest = names.clone();
+        loop {
+            let Some((_, name)) = rest.next() else { return Vec::new() };
+            if rest.clone().any(|(_, later)| later == name) {
+                break;
             }
-        };
+        }
     }
     let mut first_uses = FxHashMap::default();
     let uses = names.map(|(index, name)| (*first_uses.entry(name).or_insert(index), index));
-    uses.filter(|(first, index)| first != index).min().map(|(_, index)| index)
+    let mut repeated: Vec<_> = uses.filter(|(first, index)| first != index).collect();
+    repeated.sort_unstable();
+    repeated.into_iter().map(|(_, index)| index).collect()
 }

@@ -4,12 +4,17 @@ use std::mem;
 
 use super::blocks::Block;
 use super::checker::{Checker, Unit};
+use crate::analysis::Wanted;
 use crate::analysis::shape::{Comprehension, Function, VisitAll};
 use crate::ast::{self, Expr, Node, Spanned, TypeParam, Visitor, descend};
 use crate::{FindingKind, Version};
 
 impl<'a> Checker<'a> {
     pub(super) fn in_unit(&mut self, unit: Unit, visit: impl FnOnce(&mut Self)) {
+        // Its errors do not depend on the blocks around it, so a second walk would add none.
+        if self.quiet {
+            return;
+        }
         let around = mem::replace(&mut self.unit, Unit { outer_blocks: self.blocks.len(), ..unit });
         self.closing(visit);
         self.unit = around;
@@ -43,9 +48,13 @@ impl<'a> Checker<'a> {
             });
         }
         let is_async = function.is_async;
-        let is_generator = self.generators.contains(&function.node.node_id());
+        let yields_itself = self.generators.get(&function.node.node_id());
+        let is_generator = yields_itself.is_some();
+        // A `yield from` is itself the mistake here, though CPython may meet a `return` first.
+        let counts = |&itself: &bool| itself || matches!(self.errors.wanted, Wanted::First);
+        let is_async_generator = is_async && yields_itself.is_some_and(counts);
         self.in_unit(
-            Unit { is_function: true, is_async, is_generator, ..Unit::default() },
+            Unit { is_function: true, is_async, is_async_generator, ..Unit::default() },
             |this| {
                 if (is_async || is_generator) && this.version >= Version::V3_12 {
                     // It turns a stray `StopIteration` into an error.
@@ -150,7 +159,7 @@ impl<'a> Checker<'a> {
             (None, target) => self.visit_expr(target),
         }
         let is_compiled = node.simple != 0 || self.version < Version::V3_14;
-        if is_compiled && !self.unit.is_function && !self.future.annotations {
+        if is_compiled && !self.quiet && !self.unit.is_function && !self.future.annotations {
             self.annotations.push(node.annotation);
         }
     }

@@ -4,6 +4,7 @@
 //! `finally.rs` only warns, then comes the symbol table, then `checker.rs`. For a target
 //! version, the last two run again by the rules of that version.
 
+mod all;
 mod blocks;
 mod checker;
 mod definitions;
@@ -12,7 +13,10 @@ mod literals;
 mod patterns;
 mod visit;
 
-use crate::analysis::Draft;
+pub use all::check_all;
+use rustc_hash::FxHashSet;
+
+use crate::analysis::{Draft, Errors, Wanted};
 use crate::{
     Finding, FindingKind, Options, Source, SyntaxError, Tree, ValidTree, Version, parse_with,
     symtable,
@@ -48,30 +52,47 @@ pub fn check_with<'s>(
         check_with(source, &Options { target_version: None, ..options.clone() }).and(Err(error))
     })?;
     let warnings = tree.check()?;
-    match unsupported((&tree).into(), target) {
-        Some(error) => Err(ValidTree::from(&tree).error(error, warnings)),
+    let tree = ValidTree::from(&tree);
+    match unsupported(tree, target, Wanted::First).into_iter().next() {
+        Some((error, since)) => Err(tree.error(as_unsupported(error, since), warnings)),
         None => Ok(warnings),
     }
 }
 
-/// What an older compiler has against a tree that the latest one takes, and when that ended.
-fn unsupported(tree: ValidTree, target: Version) -> Option<Draft> {
-    let older = Version::ALL.into_iter().filter(|it| (target..Version::LATEST).contains(it));
-    let mut outcomes = older.map(|version| (version, passes(tree, version, &mut Vec::new()).err()));
-    let mut error = outcomes.next()?.1?;
-    let is_same = |it: &Draft| (it.kind, it.place) == (error.kind, error.place);
-    let cured = outcomes.find(|(_, it)| !it.as_ref().is_some_and(is_same));
-    let since = cured.map_or(Version::LATEST, |(version, _)| version);
-    error.kind = FindingKind::UnsupportedSyntax;
-    error.message += &format!(" (only Python {since} and greater allow this)");
-    Some(error)
+/// What the compiler of an older version has against a tree, each with the version that ended it.
+fn unsupported(tree: ValidTree, target: Version, wanted: Wanted) -> Vec<(Draft, Version)> {
+    let errors = |version| passes(tree, version, wanted, &mut Vec::new()).into_distinct();
+    let mut older = Version::ALL.into_iter().filter(|it| (target..Version::LATEST).contains(it));
+    let refused = older.next().map(errors).unwrap_or_default();
+    let mut refused: Vec<_> = refused.into_iter().map(|it| (it, Version::LATEST)).collect();
+    for version in older {
+        let mut open = refused.iter_mut().filter(|it| it.1 == Version::LATEST).peekable();
+        if open.peek().is_none() {
+            break;
+        }
+        let left: FxHashSet<_> =
+            errors(version).iter().map(|it| (it.kind, it.place.span)).collect();
+        open.filter(|(it, _)| !left.contains(&(it.kind, it.place.span)))
+            .for_each(|it| it.1 = version);
+    }
+    refused
 }
 
-fn passes(tree: ValidTree, version: Version, warnings: &mut Vec<Draft>) -> Result<(), Draft> {
-    tree.for_each_part(|tree| {
-        let generators = symtable::check(tree, version)?;
-        checker::check(tree, version, &generators, warnings)
-    })
+fn as_unsupported(mut error: Draft, since: Version) -> Draft {
+    error.kind = FindingKind::UnsupportedSyntax;
+    error.message += &format!(" (only Python {since} and greater allow this)");
+    error
+}
+
+fn passes(tree: ValidTree, version: Version, wanted: Wanted, warnings: &mut Vec<Draft>) -> Errors {
+    let mut errors = Errors::new(wanted);
+    tree.for_each_part(&mut errors, |tree, errors| {
+        let generators = symtable::check(tree, version, errors);
+        if !errors.is_full() {
+            checker::check(tree, version, &generators, warnings, errors);
+        }
+    });
+    errors
 }
 
 impl Tree {
@@ -86,7 +107,7 @@ impl ValidTree<'_> {
     pub fn check(self) -> Result<Vec<Finding>, SyntaxError> {
         self.require_known_features()?;
         let mut drafts = finally::warnings(self.root());
-        let outcome = passes(self, Version::LATEST, &mut drafts);
+        let outcome = passes(self, Version::LATEST, Wanted::First, &mut drafts).into_first();
         let mut warnings = self.warnings();
         warnings.extend(drafts.into_iter().map(|draft| self.warning(draft)));
         match outcome {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::checker::{Checker, repetition};
+use super::checker::{Checker, repetitions};
 use crate::analysis::shape::VisitAll;
 use crate::ast::{self, Expr, Pattern, Spanned, Value, Visitor, descend};
 use crate::constant::Key;
@@ -148,7 +148,7 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
     }
 
     fn visit_match_class(&mut self, node: &'a ast::MatchClass<'a>) {
-        if let Some(index) = repetition(node.kwd_attrs.iter().map(Some)) {
+        for index in repetitions(node.kwd_attrs.iter().map(Some)) {
             let (name, span) = (node.kwd_attrs[index], node.kwd_patterns[index].span());
             self.checker.fail(
                 FindingKind::InvalidPattern,
@@ -161,15 +161,18 @@ impl<'a> Visitor<'a> for Patterns<'_, 'a> {
     }
 
     fn visit_match_or(&mut self, node: &'a ast::MatchOr<'a>) {
-        let mut first: Option<Captures> = None;
+        let (mut first, errors) = (None::<Captures>, self.checker.errors.count());
         for (index, &alternative) in node.patterns.iter().enumerate() {
             let may_match_all = self.may_match_all && index + 1 == node.patterns.len();
             let mut inner =
                 Patterns { checker: self.checker, may_match_all, captures: Captures::default() };
             descend(|| inner.visit_pattern(alternative));
+            let captures = inner.captures;
             match &first {
-                None => first = Some(inner.captures),
-                Some(first) if first.set == inner.captures.set => {}
+                None => first = Some(captures),
+                // In `a | 1`, the one mistake is that `a` is a capture.
+                Some(first)
+                    if first.set == captures.set || self.checker.errors.count() > errors => {}
                 Some(_) => self.checker.fail(
                     FindingKind::InvalidPattern,
                     node.span,

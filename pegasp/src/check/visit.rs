@@ -1,7 +1,7 @@
 //! What is checked at each node. A node with no method here only has its children visited.
 
 use super::blocks::{Block, Jump, Try};
-use super::checker::{Checker, repetition};
+use super::checker::{Checker, repetitions};
 use super::literals::is_constant;
 use super::patterns::MAX_BEFORE_STAR;
 use crate::analysis::shape::VisitAll;
@@ -74,7 +74,7 @@ impl<'a> Visitor<'a> for Checker<'a> {
     fn visit_return(&mut self, node: &'a ast::Return<'a>) {
         if !self.unit.is_function {
             self.fail(FindingKind::MisplacedJump, node.span, "'return' outside function");
-        } else if node.value.is_some() && self.unit.is_async && self.unit.is_generator {
+        } else if node.value.is_some() && self.unit.is_async_generator {
             self.fail(
                 FindingKind::MisplacedJump,
                 node.span,
@@ -193,6 +193,7 @@ impl<'a> Visitor<'a> for Checker<'a> {
             _ => "can't use starred expression here",
         };
         self.fail(FindingKind::MisplacedStar, node.span, message);
+        node.walk(self);
     }
 }
 
@@ -233,7 +234,7 @@ impl<'a> Checker<'a> {
 
     #[inline]
     pub(super) fn distinct_keywords(&mut self, keywords: &[&'a ast::Keyword<'a>]) {
-        if let Some(index) = repetition(keywords.iter().map(|keyword| keyword.arg)) {
+        for index in repetitions(keywords.iter().map(|keyword| keyword.arg)) {
             let name = keywords[index].arg.unwrap_or_default();
             self.fail(
                 FindingKind::RepeatedKeyword,
@@ -245,7 +246,7 @@ impl<'a> Checker<'a> {
 
     fn return_through_blocks(&mut self, node: &'a ast::Return<'a>) {
         let blocks = &self.blocks[self.unit.outer_blocks..];
-        if self.error.is_found()
+        if !self.unit.is_function
             || !blocks.iter().any(|it| matches!(it, Block::Finally(_) | Block::GroupHandlers))
         {
             return;

@@ -112,12 +112,14 @@ fn parse_tokens<'a>(
     if options.mode == Mode::Single {
         error::check_single(source, tokenized, parsed.furthest, options)?;
     }
-    let error = match future::unknown_feature(parsed.value) {
+    let error = match future::unknown_features(parsed.value).next() {
         Some((span, message)) => {
             let error = Draft::of_parser(FindingKind::UnknownFeature, span, message);
             Some(Places::new(source, options).in_bytes(error, span))
         }
-        None if options.target_version.is_some() => target::unsupported(source, tokenized, options),
+        None if options.target_version.is_some() => {
+            target::unsupported(source, tokenized, options).next()
+        }
         None => None,
     };
     let warnings = match tokenized.context.warnings.take() {

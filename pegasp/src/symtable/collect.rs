@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Block, Key, ScopeId, Store, SymbolId, TOP};
 use super::{Flags, ScopeKind};
-use crate::analysis::{Draft, FirstError};
+use crate::analysis::{Errors, Wanted};
 use crate::ast::{self, ExprContext, Node, NodeId, Visitor, descend};
 use crate::future::Future;
 use crate::{FindingKind, Span, Stage, ValidTree, Version};
@@ -63,7 +63,7 @@ pub(super) struct Collector<'a> {
     pub met_declaration: bool,
     pub places: Places,
     detail: Detail,
-    error: FirstError,
+    pub errors: Errors,
 }
 
 impl<'a> Collector<'a> {
@@ -72,6 +72,7 @@ impl<'a> Collector<'a> {
         tree: ValidTree<'a>,
         detail: Detail,
         compiler: Option<Version>,
+        wanted: Wanted,
         source_length: usize,
     ) -> Collector<'a> {
         const BYTES_PER_SYMBOL: usize = 64;
@@ -94,19 +95,15 @@ impl<'a> Collector<'a> {
             met_declaration: false,
             places: Places::default(),
             detail,
-            error: FirstError::of(Stage::SymbolTable),
+            errors: Errors::new(wanted),
         };
         collector.place(root, None);
         collector.visit_mod(root);
         collector
     }
 
-    pub fn finish(self) -> Result<Store<'a>, Draft> {
-        self.error.into_result().map(|()| self.store)
-    }
-
     pub fn fail(&mut self, kind: FindingKind, span: Span, message: impl Display) {
-        self.error.offer(kind, span, message);
+        self.errors.offer(kind, Stage::SymbolTable, span, message);
     }
 
     /// Whether the current scope is a module that may await.
@@ -231,17 +228,17 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Adds flags to a name in the current scope.
+    /// Adds flags to a name in the current scope. A hole is no name.
     #[inline]
     pub fn mention(&mut self, name: &'a str, flags: Flags, span: Span) -> Option<SymbolId> {
         let wanted = self.detail != Detail::Parameters
             || flags.intersects(Flags::PARAMETER | Flags::TYPE_PARAMETER);
-        wanted.then(|| self.record(name, flags, span))
+        (wanted && !name.is_empty()).then(|| self.record(name, flags, span))
     }
 
     /// Gives a symbol to a name that is never evaluated, in a scope that the table does not list.
     pub fn mention_unevaluated(&mut self, node: &'a ast::Name<'a>, flags: Flags) {
-        if self.is_compiling {
+        if self.is_compiling || node.id.is_empty() {
             return;
         }
         let scope = self.block().unevaluated.unwrap_or_else(|| {
@@ -294,11 +291,11 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// A `global` or `nonlocal` statement.
+    /// A `global` or `nonlocal` statement. A name that it cannot declare stays as it was.
     pub fn declare(&mut self, names: &[&'a str], flag: Flags, span: Span) {
         self.met_declaration = true;
         let word = if flag == Flags::GLOBAL { "global" } else { "nonlocal" };
-        for &name in names {
+        for &name in names.iter().filter(|name| !name.is_empty()) {
             let before = self.store.flags(self.scope, &self.key(name));
             if before.contains(Flags::PARAMETER) {
                 self.fail(
@@ -325,8 +322,9 @@ impl<'a> Collector<'a> {
                     span,
                     format_args!("name '{name}' {what} {word} declaration"),
                 );
+            } else {
+                self.redirect(name, flag, span);
             }
-            self.redirect(name, flag, span);
         }
     }
 

@@ -31,12 +31,12 @@ use std::fmt;
 use std::iter::from_fn;
 use std::sync::OnceLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use self::collect::{Collector, Detail, Places};
 pub use self::kinds::{Binding, Flags, ScopeKind};
 use self::store::{Block, Entry, Key, ScopeId, Store, SymbolId, TOP};
-use crate::analysis::Draft;
+use crate::analysis::{Errors, Wanted};
 use crate::ast::{Node, NodeId};
 use crate::{Span, SyntaxError, Tree, ValidTree, Version};
 
@@ -52,35 +52,33 @@ impl<'a> ValidTree<'a> {
     /// Does what [`symtable`] does for a parsed tree.
     pub fn symtable(self) -> Result<SymbolTable<'a>, SyntaxError> {
         self.require_known_features()?;
-        let build = || {
-            let length = self.parsed().map_or(0, |tree| tree.source().len());
-            let mut store = Collector::run(self, Detail::Symbols, None, length).finish()?;
-            let first_copy = store.next_symbol();
-            resolve::resolve(&mut store)?;
-            Ok(SymbolTable {
-                tree: self,
-                store,
-                first_copy,
-                places: OnceLock::new(),
-                opened: OnceLock::new(),
-                inner: OnceLock::new(),
-            })
-        };
-        build().map_err(|error: Draft| self.error(error, self.warnings()))
+        let length = self.parsed().map_or(0, |tree| tree.source().len());
+        let Collector { mut store, mut errors, .. } =
+            Collector::run(self, Detail::Symbols, None, Wanted::First, length);
+        let first_copy = store.next_symbol();
+        if !errors.is_full() {
+            resolve::resolve(&mut store, &mut errors);
+        }
+        errors.into_first().map_err(|error| self.error(error, self.warnings()))?;
+        let (places, opened, inner) = Default::default();
+        Ok(SymbolTable { tree: self, store, first_copy, places, opened, inner })
     }
 }
 
-/// Finds the error of [`symtable`] without the cost of the table, or else the nodes that yield.
-pub(crate) fn check(tree: ValidTree<'_>, version: Version) -> Result<FxHashSet<NodeId>, Draft> {
-    let quick = Collector::run(tree, Detail::Parameters, Some(version), 0);
-    let store = if quick.met_declaration {
-        let mut store = Collector::run(tree, Detail::Symbols, Some(version), 0).finish()?;
-        resolve::check(&mut store, version)?;
-        store
-    } else {
-        quick.finish()?
-    };
-    Ok(store.blocks().filter_map(|(_, block)| block.node.filter(|_| block.generator)).collect())
+/// The nodes that yield, each with whether it has a `yield` without `from`.
+pub(crate) type Generators = FxHashMap<NodeId, bool>;
+
+/// Finds the errors of [`symtable`] without the cost of the table.
+pub(crate) fn check(tree: ValidTree<'_>, version: Version, errors: &mut Errors) -> Generators {
+    let collect = |detail| Collector::run(tree, detail, Some(version), errors.wanted, 0);
+    let mut collector = collect(Detail::Parameters);
+    if collector.met_declaration {
+        collector = collect(Detail::Symbols);
+        resolve::check(&mut collector.store, version, &mut collector.errors);
+    }
+    errors.append(collector.errors);
+    let generators = collector.store.blocks().filter(|(_, block)| block.generator);
+    generators.filter_map(|(_, block)| Some((block.node?, block.yields_itself))).collect()
 }
 
 /// All the scopes of a tree. [`symtable`] makes one.
@@ -153,7 +151,9 @@ impl<'a> SymbolTable<'a> {
     }
 
     fn places(&self) -> &Places {
-        self.places.get_or_init(|| Collector::run(self.tree, Detail::Places, None, 0).places)
+        self.places.get_or_init(|| {
+            Collector::run(self.tree, Detail::Places, None, Wanted::First, 0).places
+        })
     }
 }
 

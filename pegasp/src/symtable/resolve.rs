@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Key, ScopeId, Store, SymbolId, TOP};
 use super::{Binding, Flags, ScopeKind};
-use crate::analysis::{Draft, draft};
+use crate::analysis::Errors;
 use crate::ast::descend;
 use crate::{FindingKind, Stage, Version};
 
@@ -18,14 +18,14 @@ const CLASS_CELLS: [(&str, Version); 3] = [
     ("__conditional_annotations__", Version::V3_14),
 ];
 
-pub(super) fn resolve(store: &mut Store<'_>) -> Result<(), Draft> {
-    Resolver::new(store, Version::LATEST, true).scope(TOP, None)
+pub(super) fn resolve(store: &mut Store<'_>, errors: &mut Errors) {
+    Resolver::new(store, errors, Version::LATEST, true).scope(TOP, None);
 }
 
 /// Only finds the errors. They all show on the way down, and the way up can be quadratic, as a
 /// free variable has a symbol in every scope that it passes through.
-pub(super) fn check(store: &mut Store<'_>, version: Version) -> Result<(), Draft> {
-    Resolver::new(store, version, false).scope(TOP, None)
+pub(super) fn check(store: &mut Store<'_>, version: Version, errors: &mut Errors) {
+    Resolver::new(store, errors, version, false).scope(TOP, None);
 }
 
 /// What the scopes around the current one make of a name.
@@ -37,6 +37,7 @@ struct Outer {
 
 struct Resolver<'s, 'a> {
     store: &'s mut Store<'a>,
+    errors: &'s mut Errors,
     outer: FxHashMap<Key<'a>, Outer>,
     /// The earlier values of `outer`, to put back on leaving a scope.
     shadowed: Vec<(Key<'a>, Option<Outer>)>,
@@ -45,42 +46,57 @@ struct Resolver<'s, 'a> {
 }
 
 impl<'s, 'a> Resolver<'s, 'a> {
-    fn new(store: &'s mut Store<'a>, version: Version, way_up: bool) -> Self {
-        Resolver { store, outer: FxHashMap::default(), shadowed: Vec::new(), version, way_up }
+    fn new(
+        store: &'s mut Store<'a>,
+        errors: &'s mut Errors,
+        version: Version,
+        way_up: bool,
+    ) -> Self {
+        store.declarations.sort_by_key(|&(symbol, _)| symbol);
+        Resolver {
+            store,
+            errors,
+            outer: FxHashMap::default(),
+            shadowed: Vec::new(),
+            version,
+            way_up,
+        }
     }
 
     /// `class` is the class whose variables the scope can read.
-    fn scope(&mut self, scope: ScopeId, class: Option<ScopeId>) -> Result<(), Draft> {
+    fn scope(&mut self, scope: ScopeId, class: Option<ScopeId>) {
         let mut next = self.store[scope].first_symbol;
         while let Some(symbol) = next {
-            let binding = self.binding(symbol, class)?;
+            if self.store[symbol].flags.contains(Flags::NONLOCAL) {
+                self.check_nonlocal(symbol);
+            }
+            let binding = self.binding(symbol, class);
             let entry = &mut self.store[symbol];
             (entry.binding, entry.from_outside) = (binding, binding == Binding::Free);
             next = entry.next;
         }
         let block = &self.store[scope];
         if block.first_child.is_some() || block.first_unlisted_child.is_some() {
-            descend(|| self.children(scope, class))?;
+            descend(|| self.children(scope, class));
             if self.way_up {
                 self.gather_free_variables(scope);
             }
         }
-        Ok(())
     }
 
-    fn binding(&self, symbol: SymbolId, class: Option<ScopeId>) -> Result<Binding, Draft> {
+    fn binding(&self, symbol: SymbolId, class: Option<ScopeId>) -> Binding {
         let entry = &self.store[symbol];
         if entry.flags.contains(Flags::NONLOCAL) {
-            return self.check_nonlocal(symbol).map(|()| Binding::Free);
+            return Binding::Free;
         }
         if entry.flags.contains(Flags::GLOBAL) {
-            return Ok(Binding::GlobalExplicit);
+            return Binding::GlobalExplicit;
         }
         if entry.flags.intersects(Flags::BOUND) {
-            return Ok(Binding::Local);
+            return Binding::Local;
         }
         let in_class = class.map_or(Flags::empty(), |class| self.store.flags(class, &entry.key));
-        Ok(if in_class.contains(Flags::GLOBAL) {
+        if in_class.contains(Flags::GLOBAL) {
             Binding::GlobalExplicit
         } else if in_class.intersects(Flags::BOUND) && !in_class.contains(Flags::NONLOCAL) {
             Binding::GlobalImplicit
@@ -88,10 +104,11 @@ impl<'s, 'a> Resolver<'s, 'a> {
             Binding::Free
         } else {
             Binding::GlobalImplicit
-        })
+        }
     }
 
-    fn check_nonlocal(&self, symbol: SymbolId) -> Result<(), Draft> {
+    /// A `nonlocal` that cannot hold is dropped, so that no other error follows from it.
+    fn check_nonlocal(&mut self, symbol: SymbolId) {
         let entry = &self.store[symbol];
         let (name, outer) = (&entry.key.text, self.outer(&entry.key));
         let message = if entry.flags.contains(Flags::GLOBAL) {
@@ -103,11 +120,16 @@ impl<'s, 'a> Resolver<'s, 'a> {
         } else if outer.type_parameter {
             format!("nonlocal binding not allowed for type parameter '{name}'")
         } else {
-            return Ok(());
+            return;
         };
-        let declaration = self.store.declarations.iter().find(|(id, _)| *id == symbol);
-        let span = declaration.map_or(self.store[entry.scope].span, |it| it.1);
-        Err(draft(FindingKind::InvalidDeclaration, Stage::SymbolTable, span, message))
+        let declarations = &self.store.declarations;
+        let own = &declarations[declarations.partition_point(|&(id, _)| id < symbol)..];
+        // Each of several is wrong by itself, unless they contradict each other.
+        let count = if entry.flags.contains(Flags::GLOBAL) { 1 } else { own.len() };
+        for &(_, span) in own.iter().take_while(|&&(id, _)| id == symbol).take(count) {
+            self.errors.offer(FindingKind::InvalidDeclaration, Stage::SymbolTable, span, &message);
+        }
+        self.store[symbol].flags.remove(Flags::NONLOCAL);
     }
 
     fn outer(&self, key: &Key<'a>) -> Outer {
@@ -119,18 +141,18 @@ impl<'s, 'a> Resolver<'s, 'a> {
         self.shadowed.push((key, before));
     }
 
-    fn children(&mut self, scope: ScopeId, class: Option<ScopeId>) -> Result<(), Draft> {
+    fn children(&mut self, scope: ScopeId, class: Option<ScopeId>) {
         let shadowed = self.shadowed.len();
         self.show_to_children(scope);
         let class = if self.store[scope].kind == ScopeKind::Class { Some(scope) } else { class };
         let mut next = self.store[scope].first_unlisted_child.filter(|_| self.way_up);
         while let Some(child) = next {
-            self.scope(child, class.filter(|_| self.store[child].sees_class))?;
+            self.scope(child, class.filter(|_| self.store[child].sees_class));
             next = self.store[child].next_sibling;
         }
         let mut next = self.store[scope].first_child;
         while let Some(child) = next {
-            self.scope(child, class.filter(|_| self.store[child].sees_class))?;
+            self.scope(child, class.filter(|_| self.store[child].sees_class));
             let block = &self.store[child];
             next = block.next_sibling;
             let inlined = block.comprehension && !block.generator && !self.store[scope].sees_class;
@@ -144,7 +166,6 @@ impl<'s, 'a> Resolver<'s, 'a> {
                 None => self.outer.remove(&key),
             };
         }
-        Ok(())
     }
 
     fn show_to_children(&mut self, scope: ScopeId) {

@@ -226,8 +226,7 @@ impl<'a> Collector<'a> {
                 span,
                 "asynchronous comprehension outside of an asynchronous function",
             );
-        }
-        if self.version < Version::V3_11 && self.block().comprehension {
+        } else if self.version < Version::V3_11 && self.block().comprehension {
             self.context.awaited_comprehension.get_or_insert(span);
         } else {
             self.block().coroutine = true;

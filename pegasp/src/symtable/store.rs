@@ -90,6 +90,8 @@ pub(super) struct Block<'a> {
     pub nested: bool,
     pub comprehension: bool,
     pub generator: bool,
+    /// Whether it has a `yield` without `from`.
+    pub yields_itself: bool,
     pub coroutine: bool,
     /// Whether it reads the variables of the class around it, as no method can.
     pub sees_class: bool,
@@ -156,6 +158,7 @@ impl<'a> Store<'a> {
             nested,
             comprehension: false,
             generator: false,
+            yields_itself: false,
             coroutine: false,
             sees_class: false,
             inlined: false,

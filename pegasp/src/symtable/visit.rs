@@ -144,7 +144,9 @@ impl<'a> Visitor<'a> for Collector<'a> {
                 node.span,
                 "from __future__ imports must occur at the beginning of the file",
             );
-        } else if !node.names.iter().all(|alias| FEATURES.contains(&alias.name)) {
+        } else if node.level.is_some_and(|dots| dots > 0)
+            && !node.names.iter().all(|alias| FEATURES.contains(&alias.name))
+        {
             // The parser has checked the imports that have no dots.
             self.fail(
                 FindingKind::MisplacedImport,
@@ -219,8 +221,9 @@ impl<'a> Visitor<'a> for Collector<'a> {
                 node.span,
                 format_args!("assignment expression cannot be used in {place}"),
             );
-        }
-        if let (Some(_), Expr::Name(target)) = (self.context.comprehension, node.target) {
+        } else if let (Some(_), Expr::Name(target)) = (self.context.comprehension, node.target)
+            && !target.id.is_empty()
+        {
             self.bind_outside_comprehension(target.id, target.span);
         }
         descend(|| self.exprs(&[node.value, node.target]));
@@ -248,6 +251,7 @@ impl<'a> Visitor<'a> for Collector<'a> {
 
     fn visit_yield(&mut self, node: &'a ast::Yield<'a>) {
         self.suspend(node.value, node.span);
+        self.block().yields_itself = true;
     }
 
     fn visit_yield_from(&mut self, node: &'a ast::YieldFrom<'a>) {
@@ -260,9 +264,10 @@ impl<'a> Visitor<'a> for Collector<'a> {
             self.fail(FindingKind::MisplacedAwait, node.span, "'await' outside function");
         } else if !self.may_await() {
             self.fail(FindingKind::MisplacedAwait, node.span, "'await' outside async function");
+        } else {
+            self.block().coroutine = true;
         }
         node.walk(self);
-        self.block().coroutine = true;
     }
 
     fn visit_match_as(&mut self, node: &'a ast::MatchAs<'a>) {

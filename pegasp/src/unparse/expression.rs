@@ -28,7 +28,7 @@ impl<'a> Writer<'a, '_> {
     /// Writes an expression in a place that takes only what binds as tightly as `asked`.
     pub(super) fn operand(&mut self, node: Expr<'a>, asked: Binding) {
         match node {
-            Expr::Name(node) => self.text(node.id),
+            Expr::Name(node) => self.name(node.id),
             Expr::Constant(node) => self.constant(node),
             _ => descend(|| self.compound(node, asked)),
         }
@@ -45,7 +45,7 @@ impl<'a> Writer<'a, '_> {
                     self.text(" ");
                 }
                 self.text(".");
-                self.text(node.attr);
+                self.name(node.attr);
             }
             Expr::Call(node) => {
                 self.operand(node.func, Binding::Atom);
@@ -220,7 +220,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     pub(super) fn keyword(&mut self, node: &Keyword<'a>) {
-        self.text(node.arg.unwrap_or_default());
+        node.arg.into_iter().for_each(|name| self.name(name));
         self.after(if node.arg.is_some() { "=" } else { "**" }, node.value);
     }
 
@@ -259,7 +259,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     pub(super) fn parameter(&mut self, node: &Arg<'a>, default: Option<Expr<'a>>) {
-        self.text(node.arg);
+        self.name(node.arg);
         self.after(": ", node.annotation);
         self.after("=", default);
     }

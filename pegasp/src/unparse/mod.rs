@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 
 use crate::LineIndex;
 use crate::ast::{AnyNode, Mod, Node, Spanned};
+use crate::hole::{holes, lacks_part};
 use operator::Binding;
 
 /// Source code for any node, as Python's `ast.unparse` gives it, with no line ending after it.
@@ -32,7 +33,8 @@ use operator::Binding;
 /// # Errors
 ///
 /// If the tree holds a node or a field that a dialect added, or a node that Python refuses too.
-/// Where Python leaves a part out, such as a key that has no value, that is an error too.
+/// Where Python leaves a part out, such as a key that has no value, that is an error too. So is a
+/// [hole](holes).
 pub fn unparse<'a>(node: impl Node<'a, Any = AnyNode<'a>>) -> Result<String, UnparseError> {
     Writer::default().finish(node.into_any())
 }
@@ -71,6 +73,8 @@ struct Writer<'a, 'l> {
     out: String,
     /// The first error. Writing goes on after it, so that no method has a result to pass up.
     error: Option<UnparseError>,
+    /// Whether to search for a hole at the end. Most trees are spared that walk.
+    may_have_hole: bool,
     /// How many blocks are open.
     level: usize,
     /// How many f-strings and t-strings are open.
@@ -112,6 +116,11 @@ impl<'a> Writer<'a, '_> {
         if let Some(node) = fields::first_unwritten(node) {
             self.refuse(node.kind_name(), "it uses a field that standard Python does not have");
         }
+        if self.may_have_hole
+            && let Some(node) = holes(node).next()
+        {
+            self.refuse(node.kind_name(), "it has a hole: an identifier is empty");
+        }
         self.error.map_or(Ok(self.out), Err)
     }
 
@@ -140,6 +149,17 @@ impl<'a> Writer<'a, '_> {
     #[inline(always)]
     fn text(&mut self, text: &str) {
         self.out.push_str(text);
+    }
+
+    #[inline(always)]
+    fn name(&mut self, name: &str) {
+        self.may_have_hole |= name.is_empty();
+        self.text(name);
+    }
+
+    fn dotted_name(&mut self, name: &str) {
+        self.may_have_hole |= lacks_part(name);
+        self.text(name);
     }
 
     #[inline(always)]

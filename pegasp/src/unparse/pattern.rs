@@ -20,7 +20,7 @@ impl<'a> Writer<'a, '_> {
             Pattern::MatchClass(node) => self.class_pattern(node),
             Pattern::MatchStar(node) => {
                 self.text("*");
-                self.text(node.name.unwrap_or("_"));
+                self.name(node.name.unwrap_or("_"));
             }
             Pattern::MatchAs(node) if node.pattern.is_some() && node.name.is_none() => {
                 self.refuse("MatchAs", "it has a pattern but no name");
@@ -29,9 +29,9 @@ impl<'a> Writer<'a, '_> {
                 Some((pattern, name)) => self.binding(Binding::Conditional, asked, |w| {
                     w.subpattern(pattern, Binding::BitOr);
                     w.text(" as ");
-                    w.text(name);
+                    w.name(name);
                 }),
-                None => self.text(node.name.unwrap_or("_")),
+                None => self.name(node.name.unwrap_or("_")),
             },
             Pattern::MatchOr(node) => self.binding(Binding::BitOr, asked, |w| {
                 for (index, &choice) in node.patterns.iter().enumerate() {
@@ -56,7 +56,7 @@ impl<'a> Writer<'a, '_> {
             });
             w.continued(has_items, node.rest, |w, rest| {
                 w.text("**");
-                w.text(rest);
+                w.name(rest);
             });
         });
     }
@@ -70,7 +70,7 @@ impl<'a> Writer<'a, '_> {
             w.listed(node.patterns, Self::pattern);
             let named = node.kwd_attrs.iter().zip(node.kwd_patterns);
             w.continued(&mut !node.patterns.is_empty(), named, |w, (name, &pattern)| {
-                w.text(name);
+                w.name(name);
                 w.text("=");
                 w.pattern(pattern);
             });

@@ -108,8 +108,8 @@ impl<'a> Writer<'a, '_> {
                 self.after(", ", node.msg);
             }
             Stmt::Delete(node) => self.simple_list("del ", node.targets, Self::expression),
-            Stmt::Global(node) => self.simple_list("global ", node.names, Self::text),
-            Stmt::Nonlocal(node) => self.simple_list("nonlocal ", node.names, Self::text),
+            Stmt::Global(node) => self.simple_list("global ", node.names, Self::name),
+            Stmt::Nonlocal(node) => self.simple_list("nonlocal ", node.names, Self::name),
             Stmt::Pass(_) => self.simple("pass"),
             Stmt::Break(_) => self.simple("break"),
             Stmt::Continue(_) => self.simple("continue"),
@@ -122,7 +122,7 @@ impl<'a> Writer<'a, '_> {
                 self.simple(laziness(node.is_lazy));
                 self.text("from ");
                 (0..node.level.unwrap_or(0)).for_each(|_| self.text("."));
-                self.text(node.module.unwrap_or_default());
+                node.module.into_iter().for_each(|name| self.dotted_name(name));
                 self.text(" import ");
                 self.listed(node.names, Self::alias);
             }
@@ -183,7 +183,7 @@ impl<'a> Writer<'a, '_> {
             self.expression(decorator);
         }
         self.line(keyword);
-        self.text(name);
+        self.name(name);
         self.type_parameters(type_parameters);
     }
 
@@ -206,7 +206,7 @@ impl<'a> Writer<'a, '_> {
             other => return self.unknown(other),
         };
         self.text(stars);
-        self.text(name);
+        self.name(name);
         self.after(": ", bound);
         self.after(" = ", default);
     }
@@ -231,14 +231,14 @@ impl<'a> Writer<'a, '_> {
     }
 
     pub(super) fn alias(&mut self, node: &Alias<'a>) {
-        self.text(node.name);
+        self.dotted_name(node.name);
         self.renamed(node.asname);
     }
 
     fn renamed(&mut self, name: Option<&str>) {
-        if let Some(name) = name.filter(|name| !name.is_empty()) {
+        if let Some(name) = name {
             self.text(" as ");
-            self.text(name);
+            self.name(name);
         }
     }
 

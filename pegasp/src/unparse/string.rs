@@ -169,6 +169,8 @@ impl<'a> Writer<'a, '_> {
                 });
             }
             Expr::Interpolation(node) => {
+                // Its text is written, and not its value.
+                self.may_have_hole = true;
                 self.field(part, node.conversion, node.format_spec, |w| match node.str {
                     Value::None => w.operand(node.value, Binding::Or),
                     Value::Str(code) => w.text(&code.to_string_lossy()),

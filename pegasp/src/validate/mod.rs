@@ -11,7 +11,7 @@ mod statement;
 use std::fmt;
 
 use crate::ast::{AnyNode, Mod, Node, Reflect, descend, iter_child_nodes};
-use crate::{LineIndex, Span};
+use crate::{LineIndex, Span, holes};
 
 /// Refuses a tree as Python's `compile()` would before it compiles: for a missing or impossible
 /// position, a wrong context, an empty body, lists that do not match, or a bad pattern.
@@ -31,13 +31,18 @@ use crate::{LineIndex, Span};
 ///
 /// # Errors
 ///
-/// The error that Python would report, with its message.
+/// The error that Python would report, with its message. A `ValueError` for a [hole](holes), which
+/// Python would let through.
 pub fn validate<'l>(
     root: Mod<'_>,
     lines: impl Into<Option<&'l LineIndex>>,
 ) -> Result<(), ValidationError> {
     position::all_present(root.into_any())?;
-    Validator { lines: lines.into() }.children(root)
+    let Some(node) = holes(root).next() else {
+        return Validator { lines: lines.into() }.children(root);
+    };
+    let message = format_args!("{} has a hole: an identifier is empty", node.kind_name());
+    within(node.span().unwrap_or(Span::NONE), value_error(message))
 }
 
 /// Why `compile()` would refuse a tree.

@@ -1,7 +1,9 @@
 //! What the goldens of the conformance suite cannot show about symbol tables and checks.
 
+mod all;
 mod awaits;
 mod built;
+mod holes;
 mod kinds;
 mod names;
 mod scale;
