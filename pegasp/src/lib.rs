@@ -15,6 +15,7 @@
 mod analysis;
 pub mod ast;
 mod check;
+mod columns;
 mod constant;
 mod docstring;
 mod dump;
@@ -25,6 +26,8 @@ mod hint;
 mod hole;
 mod locations;
 mod min_version;
+#[cfg(feature = "json")]
+mod notebook;
 mod optimize;
 mod parse;
 mod source;
@@ -37,6 +40,7 @@ mod version;
 
 pub use analysis::ValidTree;
 pub use check::{check, check_all, check_with};
+pub use columns::{ColumnUnit, Columns};
 pub use dump::{DumpOptions, dump, write_dot, write_dump, write_outline};
 #[cfg(feature = "json")]
 pub use dump::{Json, JsonError, NodeSeed, from_json, to_json, write_json};
@@ -51,6 +55,8 @@ pub use locations::{
     with_span,
 };
 pub use min_version::{Requirement, min_version, min_version_with};
+#[cfg(feature = "json")]
+pub use notebook::{Cell, Notebook};
 pub use optimize::{optimize, remove_docstrings};
 pub use parse::{Mode, Options, parse, parse_with};
 pub use pegasp_runtime::{Arena, LineIndex, Span};

@@ -8,7 +8,7 @@ use pegasp::{Options, Reader, Tree};
 
 use crate::Status;
 use crate::output::Output;
-use crate::report::{Format, Report};
+use crate::report::{Format, Report, findings_of};
 
 /// Whether a path stands for standard input.
 pub fn is_stdin(path: &Path) -> bool {
@@ -37,6 +37,7 @@ pub fn parse(path: &Path, options: &Options, output: Output) -> Result<Tree, Sta
     let bytes =
         read(&mut reader, path).map_err(|error| output.trouble(unreadable(path, &error)))?;
     let parsed = pegasp::parse_with(bytes, options);
-    output.note(&Report::of_parse(path, bytes, &parsed).render(Format::Full, output.stderr));
+    let findings = parsed.as_ref().map_or_else(findings_of, |tree| tree.warnings().to_vec());
+    output.note(&Report::of_file(path, bytes, &findings).render(Format::Full, output.stderr));
     parsed.or(Err(Status::Invalid))
 }

@@ -12,10 +12,11 @@ mod report;
 mod symtable;
 mod tokenize;
 mod unparse;
+mod usage;
 
 use std::ffi::OsString;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 pub use memory::exit_when_out_of_memory;
 use output::Output;
@@ -24,7 +25,7 @@ use output::Output;
 #[derive(Parser)]
 #[command(name = "pegasp", version, infer_long_args = true, args_override_self = true)]
 #[command(after_help = "Exit status: 0 if all is well, 1 for a syntax error, \
-                        2 for bad usage, a file that cannot be read, or too little memory.")]
+                        2 for bad usage or settings, a file that cannot be read, or too little memory.")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -46,6 +47,9 @@ enum Command {
     Unparse(parse::Source),
     /// Print a file's scopes and their names, as `python -m symtable` does
     Symtable(symtable::Arguments),
+    /// Print a script that completes this command in a shell
+    #[command(alias = "generate-shell-completion")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a run ended. Of several outcomes, the greatest counts.
@@ -61,13 +65,9 @@ enum Status {
 /// Runs the command and gives its exit status. The first argument is the program's name.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let args = check::with_dashed_files_as_paths(args.into_iter().map(Into::into).collect());
-    let arguments = match Arguments::try_parse_from(args) {
+    let arguments = match Arguments::try_parse_from(&args) {
         Ok(arguments) => arguments,
-        Err(usage) => {
-            let unwritten = usage.print().err();
-            let status = unwritten.map(|error| Output::new(ColorChoice::Auto).write_failed(&error));
-            return (usage.exit_code() as u8).max(status.unwrap_or(Status::Clean) as u8);
-        }
+        Err(usage) => return usage::print(&usage, &args) as u8,
     };
     let output = Output::new(arguments.color);
     let status = match arguments.command {
@@ -76,6 +76,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Command::Tokenize(arguments) => tokenize::run(&arguments, output),
         Command::Unparse(source) => unparse::run(&source, output),
         Command::Symtable(arguments) => symtable::run(&arguments, output),
+        Command::Completions { shell } => {
+            usage::print_completions(shell, Arguments::command(), output)
+        }
     };
     status as u8
 }

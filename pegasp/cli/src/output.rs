@@ -80,6 +80,12 @@ impl Output {
         Status::Trouble
     }
 
+    /// Says on standard error what is probably not meant.
+    pub fn warning(self, message: &str) {
+        let yellow = self.stderr.style(AnsiColor::Yellow.on_default().bold());
+        self.note(&format!("{yellow}warning{yellow:#}: {message}\n"));
+    }
+
     /// Writes to standard error. If that fails, there is nowhere left to say so.
     pub fn note(self, text: &str) {
         let _ = io::stderr().write_all(text.as_bytes());

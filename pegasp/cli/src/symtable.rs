@@ -7,7 +7,7 @@ use clap::Args;
 use pegasp::Reader;
 
 use crate::output::Output;
-use crate::report::{Format, Report};
+use crate::report::{Format, Report, findings_of};
 use crate::{Status, input};
 
 #[derive(Args)]
@@ -30,8 +30,9 @@ fn print(path: &Path, reader: &mut Reader, output: Output) -> Status {
     };
     let parsed = pegasp::parse(bytes);
     let table = parsed.as_ref().map_err(Clone::clone).and_then(pegasp::symtable);
-    let error = table.as_ref().err().map(|error| &**error);
-    let report = Report { error, ..Report::of_parse(path, bytes, &parsed) };
+    let warnings = parsed.as_ref().map_or(&[][..], pegasp::Tree::warnings);
+    let findings = table.as_ref().map_or_else(findings_of, |_| warnings.to_vec());
+    let report = Report::of_file(path, bytes, &findings);
     output.note(&report.render(Format::Full, output.stderr));
     table.map_or(Status::Invalid, |table| output.print(|out| table.write(&input::name(path), out)))
 }

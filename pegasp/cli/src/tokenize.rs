@@ -11,7 +11,7 @@ use pegasp::{Token, TokenType};
 use crate::Status;
 use crate::input;
 use crate::output::Output;
-use crate::report::{Format, Report};
+use crate::report::{Format, Report, findings_of};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,7 +33,8 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
     let tokens = match pegasp::tokenize(bytes) {
         Ok(tokens) => tokens,
         Err(error) => {
-            let report = Report { path, bytes, warnings: &[], error: Some(&error) };
+            let findings = findings_of(&error);
+            let report = Report::of_file(path, bytes, &findings);
             output.note(&report.render(Format::Full, output.stderr));
             return Status::Invalid;
         }

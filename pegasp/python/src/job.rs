@@ -1,7 +1,9 @@
 //! One parse or check: the work, which needs no interpreter, and its outcome for Python.
 
+use std::path::Path;
+
 use pegasp::ast::{Mod, Node};
-use pegasp::{Arena, Finding, LineIndex, Mode, Options, Source, SyntaxError, Tree};
+use pegasp::{Arena, Finding, LineIndex, Mode, Notebook, Options, Source, SyntaxError, Tree};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
@@ -28,6 +30,7 @@ pub struct Settings {
 #[pymethods]
 impl Settings {
     #[new]
+    #[allow(clippy::too_many_arguments, reason = "one for each argument in Python")]
     fn new(
         mode: &str,
         type_comments: bool,
@@ -36,6 +39,7 @@ impl Settings {
         optimize: u8,
         drops_docstrings: bool,
         is_check: bool,
+        top_level_await: bool,
     ) -> PyResult<Settings> {
         let mode = match mode {
             "exec" => Mode::Exec,
@@ -49,8 +53,14 @@ impl Settings {
         };
         let target_version = (target_version.map(str::parse).transpose())
             .map_err(|error| PyValueError::new_err(format!("target_version: {error}")))?;
-        let options =
-            Options { mode, type_comments, feature_version, target_version, ..Options::default() };
+        let options = Options {
+            mode,
+            type_comments,
+            feature_version,
+            target_version,
+            top_level_await,
+            ..Options::default()
+        };
         Ok(Settings { options, optimize, drops_docstrings, is_check })
     }
 }
@@ -60,10 +70,24 @@ pub enum Outcome {
     Parsed(Tree),
     Checked(Vec<Finding>),
     Failed(SyntaxError),
+    /// The findings in a notebook, each with the number of its cell.
+    InCells(Vec<(usize, Finding)>),
 }
 
 /// The fields of `pegasp.Finding` without the file's name, then the end of the span.
-type Fields<'f> = (Name, &'f str, Number, Number, Number, Number, Option<&'f str>, Name, Name, u32);
+type Fields<'f> = (
+    Name,
+    &'f str,
+    Number,
+    Number,
+    Number,
+    Number,
+    Option<&'f str>,
+    Name,
+    Name,
+    Option<usize>,
+    u32,
+);
 type Name = &'static str;
 type Number = Option<i32>;
 
@@ -71,6 +95,21 @@ type Number = Option<i32>;
 pub type Report<'py> = Bound<'py, PyTuple>;
 
 impl Settings {
+    pub fn work_on_file(&self, path: &Path, bytes: &[u8]) -> Outcome {
+        if !(self.is_check && Notebook::is_named_by(path)) {
+            return self.work(bytes.into());
+        }
+        let in_cell = |cell: &pegasp::Cell| {
+            let findings = cell.check(&self.options).unwrap_or_else(|error| {
+                error.warnings().iter().chain([&*error]).cloned().collect()
+            });
+            std::iter::repeat(cell.number()).zip(findings)
+        };
+        Notebook::read(bytes).map_or_else(Outcome::Failed, |notebook| {
+            Outcome::InCells(notebook.cells.iter().flat_map(in_cell).collect())
+        })
+    }
+
     pub fn work(&self, source: Source<'_>) -> Outcome {
         let outcome = match self.is_check {
             true => pegasp::check_with(source, &self.options).map(Outcome::Checked),
@@ -88,8 +127,12 @@ impl Settings {
             Outcome::Parsed(tree) => (Some(tree), tree.warnings(), None),
             Outcome::Checked(warnings) => (None, warnings.as_slice(), None),
             Outcome::Failed(error) => (None, error.warnings(), Some(&**error)),
+            Outcome::InCells(findings) => {
+                let findings = findings.iter().map(|(cell, it)| fields(it, Some(*cell)));
+                return (py.None(), Vec::from_iter(findings)).into_pyobject(py);
+            }
         };
-        let findings: Vec<_> = warnings.iter().chain(error).map(fields).collect();
+        let findings: Vec<_> = warnings.iter().chain(error).map(|it| fields(it, None)).collect();
         collector::paused(py, || {
             let tree = tree.map(|tree| self.objects(py, tree.root(), tree.lines())).transpose()?;
             (tree, findings).into_pyobject(py)
@@ -111,11 +154,11 @@ impl Settings {
     }
 }
 
-fn fields(finding: &Finding) -> Fields<'_> {
+fn fields(finding: &Finding, cell: Option<usize>) -> Fields<'_> {
     let Finding { kind, stage, class, lineno, offset, end_lineno, end_offset, span, .. } = *finding;
     let (msg, text) = (&finding.msg, finding.text.as_deref());
     let (kind, stage) = (kind.name(), stage.name());
-    (class.name(), msg, lineno, offset, end_lineno, end_offset, text, kind, stage, span.end)
+    (class.name(), msg, lineno, offset, end_lineno, end_offset, text, kind, stage, cell, span.end)
 }
 
 /// Parses or checks a `str` or a `bytes`.

@@ -89,10 +89,10 @@ impl Ticket {
 
 fn work(settings: &Settings, reader: &mut Reader, path: &Path) -> Reply {
     let source = reader.read_file(path)?;
-    let outcome = settings.work(source.into());
+    let outcome = settings.work_on_file(path, source);
     let is_clean = match &outcome {
         Outcome::Parsed(tree) => tree.warnings().is_empty(),
-        Outcome::Checked(_) => true,
+        Outcome::Checked(_) | Outcome::InCells(_) => true,
         Outcome::Failed(_) => false,
     };
     Ok((outcome, if is_clean { Vec::new() } else { source.to_vec() }))

@@ -3,6 +3,7 @@
 import ast
 import errno
 import itertools
+import json
 import multiprocessing
 import os
 import pickle
@@ -88,6 +89,26 @@ def test_check_files(files, tmp_path):
 
 
 @posix
+def test_top_level_await(tmp_path):
+    file = tmp_path / "a.py"
+    file.write_text("await a")
+    for allowed in (True, False):
+        [checked] = pegasp.check_files([file], top_level_await=allowed)
+        assert checked.findings == pegasp.check("await a", file, top_level_await=allowed)
+        assert len(checked.findings) == (not allowed)
+
+
+def test_check_files_reads_notebooks(tmp_path):
+    book, other = tmp_path / "a.ipynb", tmp_path / "b.ipynb"
+    cells = [{"cell_type": "code", "source": it} for it in ("!ls\nawait a", " a\n b c", "x[*a]")]
+    book.write_text(json.dumps({"cells": cells}))
+    other.write_text("{}")
+    first, second = pegasp.check_files([book, other], target_version="3.10")
+    assert [(it.cell, it.lineno, it.offset) for it in first.findings] == [(2, 2, 4), (3, 1, 3)]
+    assert str(first.findings[0]) == f"{book}:cell 2:2:4: SyntaxError: invalid syntax"
+    assert [(it.kind, it.cell) for it in second.findings] == [("invalid-notebook", None)]
+
+
 @pytest.mark.parametrize("function", ["parse_files", "check_files"])
 def test_a_huge_file_is_refused_unread(function, tmp_path):
     with (huge := tmp_path / "huge.py").open("wb") as file:

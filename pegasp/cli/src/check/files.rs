@@ -1,67 +1,91 @@
-//! Which files the paths on the command line stand for.
+//! Which files the paths on the command line stand for, and the settings of each.
 
-use std::collections::HashSet;
-use std::fs::{self, FileType};
-use std::io;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
 
+use super::excluded::{FOREIGN_MARKS, is_foreign_folder};
 use super::ignored::Rules;
-use super::ordered;
+use super::script::is_python_file;
+use super::settings::{Resolver, Settings};
+use super::trouble::Trouble;
+use super::{ordered, pyproject};
 use crate::input;
 
 /// A file to check, or a place that could not be searched.
 pub struct Found {
     pub path: PathBuf,
-    pub trouble: Option<String>,
+    pub settings: Arc<Settings>,
+    pub error: Option<io::Error>,
 }
 
-impl Found {
-    fn unreadable(path: &Path, error: &io::Error) -> Found {
-        let path = without_dot(path);
-        Found { path: path.to_owned(), trouble: Some(input::unreadable(path, error)) }
-    }
-}
-
-/// The files in the order of the paths, sorted below each folder, and each only once.
-pub fn find(paths: &[PathBuf], jobs: usize) -> Vec<Found> {
+/// The files in the order of the paths, sorted below each folder, and each only once. Standard
+/// input has the settings of a file named `stdin_name`. Only wrong settings end the search.
+pub fn find(
+    paths: &[PathBuf],
+    stdin_name: &Path,
+    resolver: &Resolver,
+    jobs: usize,
+) -> Result<Vec<Found>, Trouble> {
     let mut files = Vec::new();
+    let mut of_folders = HashMap::new();
     for path in paths {
         if !input::is_stdin(path) && path.is_dir() {
-            files.extend(search(path, jobs));
-        } else {
-            files.push(Found { path: path.clone(), trouble: None });
+            files.extend(search(path, resolver, jobs)?);
+            continue;
         }
+        let name = if input::is_stdin(path) { stdin_name } else { path };
+        let folder = name.parent().unwrap_or(name);
+        if !of_folders.contains_key(folder) {
+            of_folders.insert(folder, resolver.of(&real(folder))?);
+        }
+        files.push(Found { path: path.clone(), settings: of_folders[folder].clone(), error: None });
     }
     if paths.len() > 1 {
         let mut seen = HashSet::with_capacity(files.len());
         files.retain(|file| seen.insert(without_dot(&file.path).to_owned()));
     }
-    files
+    Ok(files)
+}
+
+/// The path of a folder from the root of the file system. An editor's file may have none yet.
+fn real(folder: &Path) -> PathBuf {
+    let folder = Path::new(".").join(folder);
+    folder.canonicalize().or_else(|_| path::absolute(&folder)).unwrap_or(folder)
 }
 
 /// Goes down level by level. The walker of `ignore` would open a `.gitignore` of any kind, a pipe
 /// too, and panics if the system refuses it a thread.
-fn search(root: &Path, jobs: usize) -> Vec<Found> {
-    let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-    let mut level = vec![Folder { path: root.to_owned(), rules: Rules::above(&real), real }];
+fn search(root: &Path, resolver: &Resolver, jobs: usize) -> Result<Vec<Found>, Trouble> {
+    let real = real(root);
+    let (rules, settings) = (Rules::above(&real), resolver.of(&real)?);
+    let mut level = vec![Folder { path: root.to_owned(), real, rules, settings, is_named: true }];
     let mut files = Vec::new();
     while !level.is_empty() {
         let folders = std::mem::take(&mut level);
-        let _ = ordered::for_each(
+        let list = |(): &mut (), folder: &Folder| folder.list(resolver);
+        let flow = ordered::for_each(
             &folders,
             jobs,
             || (),
-            |(), folder| folder.list(),
-            |listing| {
-                files.extend(listing.files);
-                level.extend(listing.folders);
-                ControlFlow::<()>::Continue(())
+            list,
+            |listing| match listing {
+                Ok(listing) => {
+                    files.extend(listing.files);
+                    level.extend(listing.folders);
+                    ControlFlow::Continue(())
+                }
+                Err(trouble) => ControlFlow::Break(trouble),
             },
         );
+        if let ControlFlow::Break(trouble) = flow {
+            return Err(trouble);
+        }
     }
     files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-    files
+    Ok(files)
 }
 
 struct Folder {
@@ -71,6 +95,10 @@ struct Folder {
     real: PathBuf,
     /// Those of the folders above.
     rules: Rules,
+    /// Those of the folder above, unless this one is named.
+    settings: Arc<Settings>,
+    /// Whether it is on the command line.
+    is_named: bool,
 }
 
 #[derive(Default)]
@@ -79,41 +107,57 @@ struct Listing {
     folders: Vec<Folder>,
 }
 
-impl Folder {
-    fn list(&self) -> Listing {
-        let mut listing = Listing::default();
-        if let Err(error) = self.add_entries(&mut listing) {
-            listing.files.push(Found::unreadable(&self.path, &error));
-        }
-        listing
-    }
-
-    fn add_entries(&self, listing: &mut Listing) -> io::Result<()> {
-        let entries = fs::read_dir(&self.path)?.map(|entry| entry.map(|it| (it.file_name(), it)));
-        let entries = entries.collect::<io::Result<Vec<_>>>()?;
-        let rules =
-            self.rules.enter(&self.real, |file| entries.iter().any(|(name, _)| name == file));
-        for (name, entry) in entries.iter().filter(|(name, _)| name != ".git") {
-            let (path, real) = (entry.path(), || self.real.join(name));
-            match entry.file_type() {
-                Ok(kind) if kind.is_dir() && !rules.exclude(&real(), true) => {
-                    listing.folders.push(Folder { path, real: real(), rules: rules.clone() });
-                }
-                Ok(kind) if is_python_file(&path, kind) && !rules.exclude(&real(), false) => {
-                    listing.files.push(Found { path: without_dot(&path).into(), trouble: None });
-                }
-                Ok(_) => {}
-                Err(error) => listing.files.push(Found::unreadable(&path, &error)),
-            }
-        }
-        Ok(())
+impl Listing {
+    fn add(&mut self, path: &Path, settings: &Arc<Settings>, error: Option<io::Error>) {
+        self.files.push(Found {
+            path: without_dot(path).into(),
+            settings: settings.clone(),
+            error,
+        });
     }
 }
 
-/// Links to files count, broken ones too. Links to folders, pipes and devices do not.
-fn is_python_file(path: &Path, kind: FileType) -> bool {
-    path.extension().is_some_and(|extension| extension == "py" || extension == "pyi")
-        && (kind.is_file() || kind.is_symlink() && path.metadata().map_or(true, |to| to.is_file()))
+impl Folder {
+    fn list(&self, resolver: &Resolver) -> Result<Listing, Trouble> {
+        let mut listing = Listing::default();
+        let entries = fs::read_dir(&self.path).and_then(|entries| {
+            entries
+                .map(|entry| entry.map(|it| (it.file_name(), it)))
+                .collect::<io::Result<Vec<_>>>()
+        });
+        let entries = entries.unwrap_or_else(|error| {
+            listing.add(&self.path, &self.settings, Some(error));
+            Vec::new()
+        });
+        let has = |file: &str| entries.iter().any(|(name, _)| name == file);
+        if !self.is_named && FOREIGN_MARKS.into_iter().any(has) {
+            return Ok(listing);
+        }
+        let rules = self.rules.enter(&self.real, has);
+        let settings = match !self.is_named && has(pyproject::NAME) {
+            true => resolver.of(&self.real)?,
+            false => self.settings.clone(),
+        };
+        let mut real = self.real.join("_");
+        for (name, entry) in &entries {
+            let path = entry.path();
+            real.set_file_name(name);
+            let is_wanted =
+                |is_folder| !rules.exclude(&real, is_folder) && !settings.excludes(&real);
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() && !is_foreign_folder(name) && is_wanted(true) => {
+                    let (real, rules, settings) = (real.clone(), rules.clone(), settings.clone());
+                    listing.folders.push(Folder { path, real, rules, settings, is_named: false });
+                }
+                Ok(kind) if is_python_file(&path, kind) && is_wanted(false) => {
+                    listing.add(&path, &settings, None);
+                }
+                Ok(_) => {}
+                Err(error) => listing.add(&path, &settings, Some(error)),
+            }
+        }
+        Ok(listing)
+    }
 }
 
 fn without_dot(path: &Path) -> &Path {

@@ -1,7 +1,7 @@
-//! What the `.gitignore` files exclude from a search.
+//! What the `.gitignore` files and `.git/info/exclude` exclude from a search.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -20,7 +20,9 @@ impl Rules {
     pub fn above(folder: &Path) -> Rules {
         let depth = folder.ancestors().position(|above| above.join(".git").exists());
         let above = folder.ancestors().skip(1).take(depth.unwrap_or(0));
-        let mut files: Vec<_> = above.filter_map(read).collect();
+        let mut files: Vec<_> = above.filter_map(gitignore).collect();
+        let root = depth.filter(|&depth| depth > 0).and_then(|it| folder.ancestors().nth(it));
+        files.extend(root.and_then(private_rules));
         files.reverse();
         Rules { files, in_repository: depth.is_some() }
     }
@@ -31,8 +33,11 @@ impl Rules {
         if self.in_repository && has(".git") {
             rules.files.clear();
         }
+        if has(".git") {
+            rules.files.splice(..0, private_rules(folder));
+        }
         if has(".gitignore") {
-            rules.files.extend(read(folder));
+            rules.files.extend(gitignore(folder));
         }
         rules
     }
@@ -43,14 +48,31 @@ impl Rules {
     }
 }
 
-/// As for git, a file that cannot be read, or a line that is not understood, excludes nothing.
-fn read(folder: &Path) -> Option<Arc<Gitignore>> {
+fn gitignore(folder: &Path) -> Option<Arc<Gitignore>> {
+    read(&folder.join(".gitignore"), folder)
+}
+
+/// The `info/exclude` of a repository. The `.git` of a submodule or a worktree says where that is.
+fn private_rules(root: &Path) -> Option<Arc<Gitignore>> {
+    let pointed = |folder: &Path, file: &str, label: &str| -> Option<PathBuf> {
+        Some(folder.join(text(&folder.join(file))?.strip_prefix(label)?.trim()))
+    };
+    let own = pointed(root, ".git", "gitdir:").unwrap_or_else(|| root.join(".git"));
+    read(&pointed(&own, "commondir", "").unwrap_or(own).join("info/exclude"), root)
+}
+
+fn text(path: &Path) -> Option<String> {
     // To open a pipe would block, and a device may never end.
-    let path = Some(folder.join(".gitignore")).filter(|path| path.is_file())?;
-    let bytes = fs::read(path).ok()?;
+    let bytes = path.is_file().then(|| fs::read(path).ok())??;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// As for git, a file that cannot be read, or a line that is not understood, excludes nothing.
+fn read(path: &Path, folder: &Path) -> Option<Arc<Gitignore>> {
+    let text = text(path)?;
     let mut builder = GitignoreBuilder::new(folder);
     builder.allow_unclosed_class(false);
-    for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
+    for line in text.trim_start_matches('\u{feff}').lines() {
         let _ = builder.add_line(None, &with_plain_braces(line));
     }
     builder.build().ok().map(Arc::new)

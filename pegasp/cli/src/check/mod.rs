@@ -1,57 +1,70 @@
 //! `pegasp check`
 
+mod choices;
 mod dashed;
+mod excluded;
+mod file;
 mod files;
 mod ignored;
 mod minimum;
 mod ordered;
 mod progress;
+mod pyproject;
+mod script;
+mod settings;
+mod summary;
+mod trouble;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::{fmt, thread};
+use std::thread;
 
 use clap::Args;
-use pegasp::{Options, Reader, Version};
+use pegasp::Reader;
 
 use crate::input;
 use crate::output::{Output, is_capable_terminal};
-use crate::report::{Format, Report};
+use crate::report::Format;
 use crate::{Status, memory};
+use choices::Choices;
 pub use dashed::with_dashed_files_as_paths;
+use file::{Checked, Job};
+use files::Found;
 use progress::Progress;
+use settings::Resolver;
+use summary::Summary;
+use trouble::Trouble;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Files, folders to search for .py and .pyi files, or - for standard input
-    #[arg(required = true, value_name = "PATH")]
+    /// Files, folders to search for Python files and notebooks, or - for standard input [default: .]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Report only what `ast.parse` would
+    #[command(flatten)]
+    choices: Choices,
+
+    /// Skip the files and folders that match, beside those that `exclude` skips
+    #[arg(long, value_name = "GLOB")]
+    extend_exclude: Vec<String>,
+
+    /// Read no pyproject.toml
     #[arg(long)]
-    parse_only: bool,
+    isolated: bool,
 
-    /// Refuse all that this version of Python does not take, from 3.9 to 3.15
-    #[arg(long, value_name = "VERSION")]
-    target_version: Option<Version>,
-
-    /// Refuse only what `ast.parse` does for this version, which lets much newer syntax through
-    #[arg(long, value_name = "VERSION", value_parser = crate::parse::minor_version)]
-    feature_version: Option<u8>,
+    /// Check standard input as if it were this file
+    #[arg(long, value_name = "PATH")]
+    stdin_filename: Option<PathBuf>,
 
     /// Print the oldest version that takes each file, and why no older one does
     #[arg(long, conflicts_with_all = ["parse_only", "target_version", "feature_version"])]
     min_version: bool,
 
-    /// Exit with status 1 if there is a warning
-    #[arg(long)]
-    deny_warnings: bool,
-
-    /// How to print errors and warnings
-    #[arg(long, value_name = "FORMAT", default_value = "full")]
-    output_format: Format,
+    /// Print no summary and no counter
+    #[arg(short, long)]
+    quiet: bool,
 
     /// How many files to check at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
@@ -62,127 +75,132 @@ pub struct Arguments {
 const MOST_JOBS: usize = 256;
 
 pub fn run(arguments: &Arguments, output: Output) -> Status {
+    let Arguments { choices, stdin_filename, .. } = arguments;
     let jobs = arguments.jobs.or_else(|| thread::available_parallelism().ok());
     let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS).min(memory::most_threads());
-    // A counter would get in the way of someone who is typing the source.
-    let reads_stdin = arguments.paths.iter().any(|path| input::is_stdin(path));
-    let shows_progress = !reads_stdin && is_capable_terminal(&io::stderr());
-
-    let mut summary = Summary::default();
-    let progress = Progress::new(shows_progress);
-    let files = files::find(&arguments.paths, jobs);
-    progress.set_total(files.len());
-    let work = |reader: &mut Reader, file: &files::Found| {
-        let checked = match &file.trouble {
-            None => check(&file.path, reader, arguments, output),
-            Some(message) => Err(message.clone()),
-        };
-        progress.advance();
-        checked
+    let default = [PathBuf::from(if stdin_filename.is_some() { "-" } else { "." })];
+    let paths = if arguments.paths.is_empty() { &default[..] } else { &arguments.paths };
+    let reads_stdin = paths.iter().any(|path| input::is_stdin(path));
+    if stdin_filename.is_some() && !reads_stdin {
+        return output.trouble("--stdin-filename needs the path -, or no path at all");
+    }
+    let resolver = match Resolver::new(
+        choices,
+        &arguments.extend_exclude,
+        arguments.isolated,
+        !arguments.min_version,
+    ) {
+        Ok(resolver) => resolver,
+        Err(error) => return output.trouble(error),
     };
-    let mut is_pipe_closed = false;
-    let written = ordered::for_each(&files, jobs, Reader::new, work, |checked| {
-        summary.add(&checked);
-        match checked {
-            Ok(Checked { text, .. }) if text.is_empty() || is_pipe_closed => {}
-            Ok(Checked { text, .. }) => {
-                match progress.aside(|| io::stdout().write_all(text.as_bytes())) {
-                    Ok(()) => {}
-                    // The reader has seen enough, but the status must still speak for every file.
-                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                        is_pipe_closed = true
-                    }
-                    Err(error) => return ControlFlow::Break(error),
-                }
-            }
-            Err(message) => _ = progress.aside(|| output.trouble(message)),
-        }
-        ControlFlow::Continue(())
-    });
+
+    // A counter would get in the way of someone who is typing the source.
+    let progress =
+        Progress::new(!arguments.quiet && !reads_stdin && is_capable_terminal(&io::stderr()));
+    let format = choices.output_format.unwrap_or_default();
+    let mut printer = Printer { output, format, progress: &progress, is_pipe_closed: false };
+    let checked = match files::find(paths, arguments.stdin_name(), &resolver, jobs) {
+        Ok(files) => check_all(&files, arguments, jobs, &mut printer).map(Some),
+        Err(trouble) => printer.trouble(&trouble).map(|()| None),
+    };
+    let is_pipe_closed = printer.is_pipe_closed;
     drop(progress);
 
-    if let ControlFlow::Break(error) = written {
-        return output.write_failed(&error);
+    let summary = match checked {
+        Ok(Some(summary)) => summary,
+        Ok(None) => return Status::Trouble,
+        Err(error) => return output.write_failed(&error),
+    };
+    if summary.is_empty() {
+        output.warning("no Python files were found");
     }
-    if !is_pipe_closed {
+    if !is_pipe_closed && !arguments.quiet {
         output.note(&summary.to_string());
     }
-    summary.status(arguments.deny_warnings)
+    summary.status()
 }
 
-/// What came of one file.
-struct Checked {
-    text: String,
-    is_invalid: bool,
-    warnings: usize,
+impl Arguments {
+    fn stdin_name(&self) -> &Path {
+        self.stdin_filename.as_deref().unwrap_or(Path::new("-"))
+    }
 }
 
-fn check(
-    path: &Path,
-    reader: &mut Reader,
+fn check_all(
+    files: &[Found],
     arguments: &Arguments,
-    output: Output,
-) -> Result<Checked, String> {
-    let bytes = input::read(reader, path).map_err(|error| input::unreadable(path, &error))?;
-    let Arguments { target_version, feature_version, output_format, .. } = *arguments;
-    let options = Options { target_version, feature_version, ..Options::default() };
-    let mut minimum = String::new();
-    let outcome = if arguments.min_version {
-        pegasp::min_version(bytes).map(|needs| {
-            minimum = minimum::render(path, &needs, output_format);
-            needs.warnings
-        })
-    } else if arguments.parse_only {
-        pegasp::parse_with(bytes, &options).map(|tree| tree.warnings().to_vec())
-    } else {
-        pegasp::check_with(bytes, &options)
-    };
-    let report = match &outcome {
-        Ok(warnings) => Report { path, bytes, warnings, error: None },
-        Err(error) => Report { path, bytes, warnings: error.warnings(), error: Some(error) },
-    };
-    Ok(Checked {
-        text: report.render(output_format, output.stdout) + &minimum,
-        is_invalid: report.error.is_some(),
-        warnings: report.warnings.len(),
-    })
-}
+    jobs: usize,
+    printer: &mut Printer,
+) -> io::Result<Summary> {
+    // A run has one format, whatever projects it spans.
+    let chosen = files.first().and_then(|file| file.settings.choices.output_format);
+    printer.format = chosen.unwrap_or(printer.format);
+    let Printer { output, format, progress, .. } = *printer;
+    progress.set_total(files.len());
 
-#[derive(Default)]
-struct Summary {
-    files: usize,
-    errors: usize,
-    warnings: usize,
-    unreadable: usize,
-}
-
-impl Summary {
-    fn add(&mut self, checked: &Result<Checked, String>) {
-        let Ok(checked) = checked else { return self.unreadable += 1 };
-        self.files += 1;
-        self.errors += usize::from(checked.is_invalid);
-        self.warnings += checked.warnings;
-    }
-
-    fn status(&self, denies_warnings: bool) -> Status {
-        match self {
-            Summary { unreadable: 1.., .. } => Status::Trouble,
-            Summary { errors: 1.., .. } => Status::Invalid,
-            Summary { warnings: 1.., .. } if denies_warnings => Status::Invalid,
-            _ => Status::Clean,
+    let check = |reader: &mut Reader, file: &Found| -> Result<(Checked, bool), Trouble> {
+        let Found { path, settings, error } = file;
+        progress.advance();
+        let name = if input::is_stdin(path) { arguments.stdin_name() } else { path };
+        if let Some(error) = error {
+            return Err(Trouble::unreadable(name, error));
         }
-    }
-}
-
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-        write!(f, "Checked {}: {}", count(self.files, "file"), count(self.errors, "error"))?;
-        for (number, noun) in [(self.warnings, "warning"), (self.unreadable, "unreadable path")] {
-            if number > 0 {
-                write!(f, ", {}", count(number, noun))?;
+        let bytes = input::read(reader, path).map_err(|error| Trouble::unreadable(name, &error))?;
+        let job = Job {
+            name,
+            settings,
+            min_version: arguments.min_version,
+            format,
+            palette: output.stdout,
+        };
+        Ok((job.run(bytes), settings.choices.deny_warnings == Some(true)))
+    };
+    let mut summary = Summary::default();
+    let flow = ordered::for_each(files, jobs, Reader::new, check, |checked| {
+        let written = match checked {
+            Ok((checked, denies_warnings)) => {
+                summary.add(&checked, denies_warnings);
+                printer.print(&checked.text)
             }
+            Err(trouble) => {
+                summary.unreadable += 1;
+                printer.trouble(&trouble)
+            }
+        };
+        written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+    });
+    if let ControlFlow::Break(error) = flow {
+        return Err(error);
+    }
+    if let Some(version) = summary.min_version {
+        printer.print(&minimum::overall(version, summary.is_all_valid(), format))?;
+    }
+    Ok(summary)
+}
+
+/// Writes to the streams, around the counter.
+struct Printer<'p> {
+    output: Output,
+    format: Format,
+    progress: &'p Progress,
+    is_pipe_closed: bool,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, text: &str) -> io::Result<()> {
+        if text.is_empty() || self.is_pipe_closed {
+            return Ok(());
         }
-        writeln!(f, ".")
+        match self.progress.aside(|| io::stdout().write_all(text.as_bytes())) {
+            // The reader has seen enough, but the status must still speak for every file.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_pipe_closed = true,
+            written => written?,
+        }
+        Ok(())
+    }
+
+    fn trouble(&mut self, trouble: &Trouble) -> io::Result<()> {
+        self.progress.aside(|| self.output.trouble(trouble));
+        if self.format == Format::Json { self.print(&trouble.json()) } else { Ok(()) }
     }
 }

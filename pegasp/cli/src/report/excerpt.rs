@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use clap::builder::styling::Style;
-use pegasp::{Finding, LineIndex};
+use pegasp::{ColumnUnit, Columns, Span};
+use serde::Serialize;
 
 use crate::output::stand_in;
 
@@ -14,49 +15,59 @@ const LONGEST_LINE: usize = 160;
 /// How many characters of such a line are kept before the finding, in it, and after it.
 const KEPT: usize = 32;
 
-/// Characters are counted in advance in blocks of this many bytes.
-const BLOCK: usize = 256;
+/// A line and a column in characters, both from 1.
+#[derive(Clone, Copy, Serialize)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
 
-/// Finds the lines of one text's findings.
+/// The end is not part of it.
+#[derive(Clone, Copy, Serialize)]
+pub struct Range {
+    pub start: Place,
+    pub end: Place,
+}
+
+/// Finds the places of one text's findings.
 pub struct Excerpts<'t> {
     text: &'t str,
-    lines: LineIndex,
-    /// How many characters lie before each block. With these, a column costs the same however long
-    /// its line is, and in whatever order the findings come.
-    counts: Vec<usize>,
+    columns: Columns<'t>,
 }
 
 impl<'t> Excerpts<'t> {
     pub fn new(text: &'t str) -> Excerpts<'t> {
-        let mut counts = vec![0];
-        for block in 0..text.len() / BLOCK {
-            let [start, end] = [block, block + 1].map(|at| text.floor_char_boundary(at * BLOCK));
-            counts.push(counts[block] + text[start..end].chars().count());
+        Excerpts { text, columns: Columns::new(text, ColumnUnit::Characters) }
+    }
+
+    fn place(&self, offset: usize) -> Place {
+        let (line, column) = self.columns.line_and_column(offset as u32);
+        Place { line, column: column + 1 }
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        let Excerpt { line, column, .. } = self.of(span);
+        let start = Place { line, column };
+        Range {
+            start,
+            end: if span.start < span.end { self.place(span.end as usize) } else { start },
         }
-        Excerpts { text, lines: LineIndex::new(text), counts }
     }
 
-    fn characters_before(&self, offset: usize) -> usize {
-        let block = offset / BLOCK;
-        let start = self.text.floor_char_boundary(block * BLOCK);
-        self.counts[block] + self.text[start..offset].chars().count()
-    }
-
-    pub fn of(&self, finding: &Finding) -> Excerpt<'t> {
+    pub fn of(&self, span: Span) -> Excerpt<'t> {
         // The end of the file is shown at the end of its last line, not on an empty one after it.
         let last_byte = self.text.len().saturating_sub(1) as u32;
-        let (line, _) = self.lines.line_and_column(finding.span.start.min(last_byte));
-        let line_start = self.lines.line_start(line).unwrap_or_default();
-        let text = self.lines.line(self.text, line);
+        let lines = self.columns.lines();
+        let (line, _) = lines.line_and_column(span.start.min(last_byte));
+        let line_start = lines.line_start(line).unwrap_or_default();
+        let text = lines.line(self.text, line);
         let in_line = |at: u32| text.floor_char_boundary((at as usize).saturating_sub(line_start));
-        let (before, rest) = text.split_at(in_line(finding.span.start));
-        let (marked, after) = rest.split_at(in_line(finding.span.end).saturating_sub(before.len()));
+        let (before, rest) = text.split_at(in_line(span.start));
+        let (marked, after) = rest.split_at(in_line(span.end).saturating_sub(before.len()));
 
         let start = line_start + before.len();
-        let [first, start, end] =
-            [line_start, start, start + marked.len()].map(|at| self.characters_before(at));
-        let column = start - first + 1;
-        Excerpt { line, column, end_column: column + (end - start).max(1), before, marked, after }
+        let [column, end] = [start, start + marked.len()].map(|at| self.place(at).column);
+        Excerpt { line, column, end_column: end.max(column + 1), before, marked, after }
     }
 }
 

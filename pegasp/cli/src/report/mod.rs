@@ -1,86 +1,146 @@
-//! A file's errors and warnings, in each output format.
+//! A source's errors and warnings, in each output format.
 
-mod excerpt;
+pub mod excerpt;
 pub mod json;
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
 use clap::builder::styling::{AnsiColor, Style};
-use pegasp::{Finding, Source, SyntaxError, Tree};
+use pegasp::{Cell, Finding, FindingKind, Notebook, Source, SyntaxError};
+use serde::Deserialize;
 
 use crate::input;
 use crate::output::{Palette, visible};
 use excerpt::{Excerpt, Excerpts};
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
 pub enum Format {
     /// The message, and the source line with an underline
+    #[default]
     Full,
     /// One line: path:line:column: class: message
     Concise,
-    /// One JSON object a line, with the fields of Python's SyntaxError
+    /// One JSON object a line, with the fields of Python's SyntaxError and an editor's range
     Json,
     /// Annotations for GitHub Actions
     Github,
 }
 
-/// What there is to say about one input.
+/// What findings were found in.
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    /// Python, as it was read.
+    File(&'a [u8]),
+    /// The code of a notebook's cell.
+    Cell(&'a Cell),
+    /// What was read as a notebook.
+    Json(&'a [u8]),
+}
+
+impl Origin<'_> {
+    pub fn cell(self) -> Option<usize> {
+        if let Origin::Cell(cell) = self { Some(cell.number()) } else { None }
+    }
+
+    /// Lends the text that the user sees.
+    pub fn with_text<T>(self, read: impl FnOnce(&str) -> T) -> T {
+        match self {
+            Origin::File(bytes) => read(&Source::from(bytes).to_string_lossy()),
+            Origin::Cell(cell) => read(cell.source()),
+            Origin::Json(bytes) => read(&Notebook::json(bytes)),
+        }
+    }
+
+    /// The finding at its place in that text.
+    pub fn place(self, finding: &Finding) -> Cow<'_, Finding> {
+        match self {
+            Origin::Cell(cell) => Cow::Owned(cell.relocate(finding)),
+            _ => Cow::Borrowed(finding),
+        }
+    }
+}
+
+/// The warnings before an error, and then the error.
+pub fn findings_of(error: &SyntaxError) -> Vec<Finding> {
+    error.warnings().iter().chain([&**error]).cloned().collect()
+}
+
+/// What there is to say about one source.
 pub struct Report<'a> {
     pub path: &'a Path,
-    /// The input as it was read.
-    pub bytes: &'a [u8],
-    pub warnings: &'a [Finding],
-    pub error: Option<&'a Finding>,
+    pub origin: Origin<'a>,
+    pub findings: &'a [Finding],
+    /// What to say of syntax that the target does not have.
+    pub target_hint: Option<&'a str>,
 }
 
 impl<'a> Report<'a> {
-    pub fn of_parse(
-        path: &'a Path,
-        bytes: &'a [u8],
-        parsed: &'a Result<Tree, SyntaxError>,
-    ) -> Report<'a> {
-        match parsed {
-            Ok(tree) => Report { path, bytes, warnings: tree.warnings(), error: None },
-            Err(error) => Report { path, bytes, warnings: error.warnings(), error: Some(error) },
-        }
+    pub fn of_file(path: &'a Path, bytes: &'a [u8], findings: &'a [Finding]) -> Report<'a> {
+        Report { path, origin: Origin::File(bytes), findings, target_hint: None }
     }
 
-    /// The warnings and then the error, as whole lines.
+    /// The findings, as whole lines.
     pub fn render(&self, format: Format, palette: Palette) -> String {
-        let mut text = String::new();
-        if self.error.is_some() || !self.warnings.is_empty() {
-            self.write(&mut text, format, palette).expect("a String takes any text");
+        let mut out = String::new();
+        if !self.findings.is_empty() {
+            let written = self.origin.with_text(|text| self.write(&mut out, text, format, palette));
+            written.expect("a String takes any text");
         }
-        text
+        out
     }
 
-    fn write(&self, out: &mut String, format: Format, palette: Palette) -> fmt::Result {
-        let name = input::name(self.path);
-        let findings = self.warnings.iter().chain(self.error);
-        if format == Format::Json {
-            out.extend(findings.map(|finding| json::finding(&name, finding)));
-            return Ok(());
-        }
-        let source = Source::from(self.bytes);
-        let text = source.to_string_lossy();
-        let excerpts = Excerpts::new(&text);
-        for finding in findings {
-            let hinted = pegasp::keyword_hint(&text, finding)
-                .or_else(|| pegasp::keyword_cure(&text, finding));
-            let finding = hinted.as_ref().unwrap_or(finding);
-            let excerpt = excerpts.of(finding);
+    fn write(&self, out: &mut String, text: &str, format: Format, palette: Palette) -> fmt::Result {
+        let (name, cell, excerpts) =
+            (input::name(self.path), self.origin.cell(), Excerpts::new(text));
+        let code = if let Origin::Cell(cell) = self.origin { cell.code() } else { text };
+        for finding in self.findings {
+            let misspelt =
+                pegasp::keyword_hint(code, finding).or_else(|| pegasp::keyword_cure(code, finding));
+            let misspelt = misspelt.as_ref().map(|finding| self.origin.place(finding));
+            let finding = self.origin.place(finding);
+            let target_hint =
+                self.target_hint.filter(|_| finding.kind == FindingKind::UnsupportedSyntax);
+            if format == Format::Json {
+                let question =
+                    misspelt.as_ref().map(|it| it.msg.trim_start_matches("invalid syntax. "));
+                *out += &json::line(&json::Record {
+                    path: &name,
+                    cell,
+                    class: finding.class.name(),
+                    fields: json::Fields::of(&finding, excerpts.range(finding.span)),
+                    kind: finding.kind.name(),
+                    hint: question.or(target_hint),
+                    hint_range: misspelt.as_ref().map(|it| excerpts.range(it.span)),
+                });
+                continue;
+            }
+            let finding = misspelt.as_ref().unwrap_or(&finding);
+            let message = match target_hint {
+                Some(hint) => &format!("{}. {hint}", finding.msg),
+                None => &finding.msg,
+            };
+            let excerpt = excerpts.of(finding.span);
+            let cell = cell.map(|number| format!("cell {number}:")).unwrap_or_default();
+            let place = format!("{cell}{}:{}", excerpt.line, excerpt.column);
             if format == Format::Github {
-                write_github(out, &name, finding, &excerpt)?;
+                // A cell's lines are not those of the file.
+                match self.origin {
+                    Origin::Cell(_) => {
+                        write_github(out, &name, finding, None, &format!("{place}: {message}"))?
+                    }
+                    _ => write_github(out, &name, finding, Some(&excerpt), message)?,
+                }
                 continue;
             }
             let color = if finding.class.is_warning() { AnsiColor::Yellow } else { AnsiColor::Red };
             let (bold, alert) =
                 (palette.style(Style::new().bold()), palette.style(color.on_default().bold()));
-            let place = format_args!("{}:{}:{}", visible(&name), excerpt.line, excerpt.column);
-            let (class, message) = (finding.class.name(), visible(&finding.msg));
-            writeln!(out, "{bold}{place}{bold:#}: {alert}{class}{alert:#}: {message}")?;
+            let (name, class, message) = (visible(&name), finding.class.name(), visible(message));
+            writeln!(out, "{bold}{name}:{place}{bold:#}: {alert}{class}{alert:#}: {message}")?;
             if format == Format::Full {
                 excerpt.write(out, palette.style(AnsiColor::Blue.on_default().bold()), alert)?;
             }
@@ -89,17 +149,20 @@ impl<'a> Report<'a> {
     }
 }
 
-fn write_github(out: &mut String, name: &str, finding: &Finding, excerpt: &Excerpt) -> fmt::Result {
+fn write_github(
+    out: &mut String,
+    name: &str,
+    finding: &Finding,
+    place: Option<&Excerpt>,
+    message: &str,
+) -> fmt::Result {
     let escaped = |text: &str| {
         visible(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
     };
     let level = if finding.class.is_warning() { "warning" } else { "error" };
-    let file = escaped(name).replace(':', "%3A").replace(',', "%2C");
-    let (line, column, end) = (excerpt.line, excerpt.column, excerpt.end_column);
-    writeln!(
-        out,
-        "::{level} file={file},line={line},col={column},endLine={line},endColumn={end},title={}::{}",
-        finding.class.name(),
-        escaped(&finding.msg)
-    )
+    write!(out, "::{level} file={}", escaped(name).replace(':', "%3A").replace(',', "%2C"))?;
+    if let Some(Excerpt { line, column, end_column, .. }) = place {
+        write!(out, ",line={line},col={column},endLine={line},endColumn={end_column}")?;
+    }
+    writeln!(out, ",title={}::{}", finding.class.name(), escaped(message))
 }

@@ -5,7 +5,7 @@ use pretty_assertions::assert_eq;
 use crate::{Project, Run};
 
 /// The paths that are reported, in order.
-fn reported(project: &Project, arguments: &str) -> Vec<String> {
+pub fn reported(project: &Project, arguments: &str) -> Vec<String> {
     let run = project.run(&format!("check --parse-only --output-format concise {arguments}"));
     run.stdout.lines().map(|line| line.split(':').next().unwrap().replace('\\', "/")).collect()
 }

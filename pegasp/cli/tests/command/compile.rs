@@ -43,6 +43,7 @@ fn min_version_has_a_line_for_each_file() {
         "a.py: 3.9",
         "b.py: 3.15 (line 2: Lazy imports are only supported in Python 3.15 and greater)",
         "c.py:1:1: SyntaxError: 'break' outside loop",
+        "Overall: 3.15 (of the valid files only)",
     ];
     assert_eq!((run.stdout.lines().collect::<Vec<_>>(), run.status), (lines.to_vec(), 1));
 }

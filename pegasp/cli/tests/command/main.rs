@@ -2,8 +2,11 @@
 
 mod check;
 mod compile;
+mod editor;
 mod manual;
+mod notebook;
 mod print;
+mod project;
 mod report;
 #[cfg(unix)]
 mod system;

@@ -1,4 +1,4 @@
-//! The sessions in `docs/command.md` and `docs/checking.md` are real.
+//! The sessions in the manual are real.
 
 use pretty_assertions::assert_eq;
 
@@ -11,8 +11,13 @@ const MANUAL: &str = concat!(
 
 #[test]
 fn each_command_prints_what_the_manual_shows() {
+    replay(MANUAL);
+    replay(include_str!("../../../../docs/projects.md"));
+}
+
+fn replay(page: &str) {
     let project = Project::new(&[]);
-    let blocks = MANUAL.split("```console").skip(1).filter_map(|rest| rest.split("\n```").next());
+    let blocks = page.split("```console").skip(1).filter_map(|rest| rest.split("\n```").next());
     let mut count = 0;
     for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
         let (command, shown) = step.split_once('\n').unwrap();

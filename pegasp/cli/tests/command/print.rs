@@ -111,7 +111,7 @@ fn bad_usage_and_unreadable_files_end_with_2() {
     let project = Project::new(&[("a.py", "")]);
     for arguments in [
         "",
-        "check",
+        "check --jobs 0",
         "dump -O 3 a.py",
         "dump --feature-version 2.7 a.py",
         "dump --format xml a.py",

@@ -45,14 +45,17 @@ fn source_cannot_control_the_terminal() {
 }
 
 #[test]
-fn a_misspelt_keyword_gets_a_hint_but_not_in_json() {
+fn a_misspelt_keyword_gets_a_hint_in_every_format() {
     let project = Project::new(&[("a,b.py", "if a:\n    improt os\n")]);
     let message = "invalid syntax. Did you mean 'import'?";
     let concise = format!("a,b.py:2:5: SyntaxError: {message}\n");
     let full = format!("{concise} 2 |     improt os\n   |     ^^^^^^\n");
     let github = "::error file=a%2Cb.py,line=2,col=5,endLine=2,endColumn=11,title=SyntaxError";
     let json = r#"{"path":"a,b.py","class":"SyntaxError","msg":"invalid syntax","#.to_owned()
-        + r#""lineno":2,"offset":12,"end_lineno":2,"end_offset":14}"#;
+        + r#""lineno":2,"offset":12,"end_lineno":2,"end_offset":14,"#
+        + r#""start":{"line":2,"column":12},"end":{"line":2,"column":14},"kind":"invalid-syntax","#
+        + r#""hint":"Did you mean 'import'?","#
+        + r#""hint_range":{"start":{"line":2,"column":5},"end":{"line":2,"column":11}}}"#;
     for (format, expected) in [
         ("full", full),
         ("concise", concise),

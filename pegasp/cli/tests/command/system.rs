@@ -50,7 +50,7 @@ fn a_file_name_cannot_control_the_terminal() {
 fn a_file_name_cannot_be_a_command_to_github() {
     let run =
         Project::new(&[("::error::a.py", "")]).run("check --min-version --output-format github .");
-    assert_eq!(run.stdout, "./::error::a.py: 3.9\n");
+    assert_eq!(run.stdout, "./::error::a.py: 3.9\nOverall: 3.9\n");
 }
 
 #[cfg(target_os = "linux")]

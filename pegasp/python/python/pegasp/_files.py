@@ -56,10 +56,17 @@ def parse_files(
 
 
 def check_files(
-    paths: Iterable[Path], *, target_version: TargetVersion = None, threads: int | None = None
+    paths: Iterable[Path],
+    *,
+    target_version: TargetVersion = None,
+    top_level_await: bool = False,
+    threads: int | None = None,
 ) -> Iterator[CheckedFile]:
-    """Do what `check` does for each file, in the manner of `parse_files`."""
-    chosen = settings(target_version=target_version, is_check=True)
+    """Do what `check` does for each file, in the manner of `parse_files`.
+
+    An `.ipynb` file is checked cell by cell, as Jupyter would run it.
+    """
+    chosen = settings(target_version=target_version, is_check=True, top_level_await=top_level_await)
     return map(checked_file, start(paths, chosen, threads))
 
 

@@ -33,6 +33,8 @@ class Finding(NamedTuple):
     """What it is about, such as `"missing-comma"`. Tell findings apart by this, not by `msg`."""
     stage: str
     """`"decoding"`, `"tokenizer"`, `"parser"`, `"symbol-table"` or `"compiler"`."""
+    cell: int | None = None
+    """In a notebook, the number of the cell, from 1. Lines then count from its start."""
 
     @property
     def is_error(self) -> bool:
@@ -41,11 +43,12 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         place = [str(number) for number in (self.lineno, self.offset) if number and number > 0]
-        return f"{':'.join([self.filename, *place])}: {self.category.__name__}: {self.msg}"
+        cell = [] if self.cell is None else [f"cell {self.cell}"]
+        return f"{':'.join([self.filename, *cell, *place])}: {self.category.__name__}: {self.msg}"
 
 
 Number = int | None
-Fields = tuple[str, str, Number, Number, Number, Number, str | None, str, str, int]
+Fields = tuple[str, str, Number, Number, Number, Number, str | None, str, str, Number, int]
 """A finding as the parser gives it: with no file's name, but with the byte at which it ends."""
 
 

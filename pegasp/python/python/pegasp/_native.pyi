@@ -4,7 +4,9 @@ from typing import TypeAlias, final
 from pegasp._nodes import Mould
 
 _Number: TypeAlias = int | None
-_Fields: TypeAlias = tuple[str, str, _Number, _Number, _Number, _Number, str | None, str, str, int]
+_Fields: TypeAlias = tuple[
+    str, str, _Number, _Number, _Number, _Number, str | None, str, str, _Number, int
+]
 _Report: TypeAlias = tuple[ast.mod | None, list[_Fields]]
 
 VERSION: str
@@ -21,6 +23,7 @@ class Settings:
         optimize: int,
         drops_docstrings: bool,
         is_check: bool,
+        top_level_await: bool,
     ) -> Settings: ...
 
 @final

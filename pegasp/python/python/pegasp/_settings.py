@@ -22,6 +22,7 @@ def settings(
     target_version: TargetVersion = None,
     optimize: int = -1,
     is_check: bool = False,
+    top_level_await: bool = False,
 ) -> Settings:
     if not -1 <= operator.index(optimize) <= 2:
         raise ValueError("compile(): invalid optimize value")
@@ -36,6 +37,7 @@ def settings(
         max(optimize, 0),
         optimize == -1 and OMITS_DOCSTRINGS,
         is_check,
+        bool(top_level_await),
     )
 
 

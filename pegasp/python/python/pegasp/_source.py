@@ -140,13 +140,16 @@ def check(
     mode: str = "exec",
     *,
     target_version: TargetVersion = None,
+    top_level_await: bool = False,
 ) -> list[Finding]:
     """Find what `compile()` would warn of, and last what it would raise. No nodes are built.
 
     The list is empty if all is well. With `target_version`, what that version of Python refuses
-    is an error too.
+    is an error too. `top_level_await` does what `ast.PyCF_ALLOW_TOP_LEVEL_AWAIT` does.
     """
-    chosen = settings(mode, target_version=target_version, is_check=True)
+    chosen = settings(
+        mode, target_version=target_version, is_check=True, top_level_await=top_level_await
+    )
     source = source if isinstance(source, (str, bytes)) else as_bytes(source)
     _, found = with_host_codec(run(source, chosen), source, chosen)
     name = os.fsdecode(filename)
@@ -173,7 +176,9 @@ def with_host_codec(report: Report, source: str | bytes, chosen: Settings) -> Re
         return run(text, chosen)
     except (LookupError, ValueError) as error:
         kind = "unknown-encoding" if isinstance(error, LookupError) else "undecodable-bytes"
-        return None, [("SyntaxError", str(error), 0, -1, None, None, None, kind, "decoding", 0)]
+        return None, [
+            ("SyntaxError", str(error), 0, -1, None, None, None, kind, "decoding", None, 0)
+        ]
 
 
 def conclude(

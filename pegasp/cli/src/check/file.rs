@@ -1,0 +1,120 @@
+//! Checking one file: a module, or the cells of a notebook.
+
+use std::path::Path;
+
+use pegasp::{Cell, Finding, FindingKind, Notebook, Options, Source, Version};
+
+use super::minimum::Minimum;
+use super::settings::Settings;
+use crate::output::Palette;
+use crate::report::{Format, Origin, Report, findings_of};
+
+/// What is asked of a file.
+pub struct Job<'a> {
+    /// What the output calls it.
+    pub name: &'a Path,
+    pub settings: &'a Settings,
+    pub min_version: bool,
+    pub format: Format,
+    pub palette: Palette,
+}
+
+/// What came of it.
+#[derive(Default)]
+pub struct Checked {
+    pub text: String,
+    pub errors: usize,
+    pub warnings: usize,
+    /// Whether it is a notebook of another language.
+    pub is_skipped: bool,
+    /// For `--min-version`, if it has no error.
+    pub min_version: Option<Version>,
+}
+
+/// What the library says of a module or a cell.
+struct Verdict {
+    /// Any number of errors and warnings, in the order in which they are shown.
+    findings: Vec<Finding>,
+    /// For `--min-version`: the oldest version, and what the one before it refuses.
+    needs: Option<(Version, Option<Finding>)>,
+}
+
+impl Job<'_> {
+    pub fn run(&self, bytes: &[u8]) -> Checked {
+        let choices = &self.settings.choices;
+        let options = Options {
+            target_version: choices.target_version.filter(|_| !self.min_version),
+            feature_version: choices.feature_version.filter(|_| !self.min_version),
+            top_level_await: choices.top_level_await == Some(true),
+            ..Options::default()
+        };
+        let (mut checked, mut minimum) = (Checked::default(), Minimum::default());
+        let mut check = |origin: Origin, source: Source, options: &Options| {
+            let Verdict { findings, needs } = self.verdict(source.clone(), options);
+            self.report(
+                origin,
+                &findings,
+                self.blames_target(&findings, source, options),
+                &mut checked,
+            );
+            needs.into_iter().for_each(|(version, cause)| minimum.raise(version, cause, origin));
+        };
+        if !Notebook::is_named_by(self.name) {
+            check(Origin::File(bytes), bytes.into(), &options);
+        } else {
+            match Notebook::read(bytes) {
+                Ok(notebook) => {
+                    for cell in &notebook.cells {
+                        check(Origin::Cell(cell), cell.code().into(), &Cell::options(&options));
+                    }
+                    checked.is_skipped = !notebook.is_python;
+                }
+                Err(error) => {
+                    let findings = [Finding::clone(&error)];
+                    self.report(Origin::Json(bytes), &findings, false, &mut checked);
+                }
+            }
+        }
+        if self.min_version && checked.errors == 0 && !checked.is_skipped {
+            checked.text += &minimum.render(self.name, self.format);
+            checked.min_version = Some(minimum.version);
+        }
+        checked
+    }
+
+    /// The one place that gives source to the library.
+    fn verdict(&self, source: Source, options: &Options) -> Verdict {
+        let mut needs = None;
+        let outcome = if self.min_version {
+            pegasp::min_version_with(source, options).map(|requirement| {
+                needs = Some((requirement.version, requirement.cause));
+                requirement.warnings
+            })
+        } else if self.settings.choices.parse_only == Some(true) {
+            pegasp::parse_with(source, options).map(|tree| tree.warnings().to_vec())
+        } else {
+            pegasp::check_with(source, options)
+        };
+        Verdict { findings: outcome.unwrap_or_else(|error| findings_of(&error)), needs }
+    }
+
+    /// Whether the syntax that is refused as too new is so because of a target that nobody chose.
+    fn blames_target(&self, findings: &[Finding], source: Source, options: &Options) -> bool {
+        let by_feature_version = || {
+            let untargeted = Options { target_version: None, ..options.clone() };
+            self.verdict(source, &untargeted).findings == findings
+        };
+        self.settings.inferred_target.is_some()
+            && findings.iter().any(|finding| finding.kind == FindingKind::UnsupportedSyntax)
+            && (options.feature_version.is_none() || !by_feature_version())
+    }
+
+    fn report(&self, origin: Origin, findings: &[Finding], blames_target: bool, to: &mut Checked) {
+        let target_hint = self.settings.inferred_target.as_deref().filter(|_| blames_target);
+        let report = Report { path: self.name, origin, findings, target_hint };
+        to.text += &report.render(self.format, self.palette);
+        let warnings = findings.iter().filter(|finding| finding.class.is_warning()).count();
+        to.warnings += warnings;
+        to.errors += findings.len() - warnings;
+    }
+}
