@@ -6,6 +6,7 @@
 //! | Match, visit, build and transform nodes | [`ast`] |
 //! | Find all that `compile()` would raise | [`check()`], [`SyntaxError`], [`min_version()`] |
 //! | Find what a name refers to | [`symtable()`] |
+//! | Find parents, tokens, and the spans of names | [`TreeIndex`] |
 //! | Print a tree | [`dump()`], [`unparse()`] |
 //! | Read tokens and comments | [`tokenize`] |
 //! | Evaluate a literal | [`literal_eval`] |
@@ -24,6 +25,7 @@ mod evaluate;
 mod future;
 mod hint;
 mod hole;
+mod index;
 mod locations;
 mod min_version;
 #[cfg(feature = "json")]
@@ -50,6 +52,7 @@ pub use evaluate::{
 };
 pub use hint::{keyword_cure, keyword_hint, keyword_hint_start};
 pub use hole::holes;
+pub use index::{Identifier, TreeIndex};
 pub use locations::{
     Location, Point, Position, ToSpan, copy_location, fix_missing_locations, increment_lineno,
     with_span,

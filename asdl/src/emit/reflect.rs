@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::{doc, tree};
+use super::{doc, method, tree};
 use crate::names::{POSITIONS, ident};
 use crate::{Constructor, FieldType, Form, Schema, Type};
 
@@ -25,11 +25,43 @@ fn any_node(schema: &Schema) -> TokenStream {
         let (doc, name) = (doc(&ty.doc, &ty.name), ident(&ty.rust_name));
         quote!(#doc #name(#name),)
     });
+    let of_structs = schema.structs().map(|(_, it)| {
+        let target = schema.struct_type(it);
+        (&it.name, &it.rust_name, quote!(&'a #target))
+    });
+    let types = schema.types.iter().filter(|ty| ty.form != Form::Struct);
+    let of_types = types.map(|ty| (&ty.name, &ty.rust_name, schema.handle_type(ty)));
+    let casts = of_structs.chain(of_types).map(|(name, rust_name, target)| {
+        let (doc, cast) = (format!(" The node, if it is `{name}`."), method("as", rust_name));
+        quote! {
+            #[doc = #doc]
+            #[inline]
+            pub fn #cast(self) -> ::core::option::Option<#target> { #tree::Node::from_any(self) }
+        }
+    });
     let standard = standard_traits(&quote!(AnyNode<'a>), &quote!(*));
     quote! {
         /// A node of any type.
         #[derive(Clone, Copy)]
         pub enum AnyNode<'a> { #(#structs)* #(#enums)* }
+
+        impl<'a> AnyNode<'a> {
+            /// Its span, if its type has positions.
+            #[inline]
+            pub fn span(&self) -> ::core::option::Option<::pegasp_runtime::Span> {
+                #tree::Reflect::span(*self)
+            }
+
+            #(#casts)*
+        }
+
+        /// A node whose type has no positions has `Span::NONE`.
+        impl ::pegasp_runtime::Spanned for AnyNode<'_> {
+            #[inline]
+            fn span(&self) -> ::pegasp_runtime::Span {
+                #tree::Reflect::span(*self).unwrap_or(::pegasp_runtime::Span::NONE)
+            }
+        }
 
         impl<'a> #tree::Node<'a> for AnyNode<'a> {
             type Any = Self;

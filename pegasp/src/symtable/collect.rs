@@ -192,11 +192,8 @@ impl<'a> Collector<'a> {
     /// The name under which a scope lists `name`: in a class `A`, `__b` is `_A__b`.
     #[inline]
     pub fn key(&self, name: &'a str) -> Key<'a> {
-        let is_private = name.starts_with("__")
-            && !name.ends_with("__")
-            && !self.class.is_empty()
-            && self.only_mangle.as_ref().is_none_or(|names| names.contains(name));
-        if is_private { Key::new(format!("_{}{name}", self.class)) } else { Key::new(name) }
+        let is_mangled = self.only_mangle.as_ref().is_none_or(|names| names.contains(name));
+        Key::in_class(if is_mangled { self.class } else { "" }, name)
     }
 
     /// Records a name that the compiler adds of its own accord.

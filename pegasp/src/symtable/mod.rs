@@ -21,13 +21,16 @@
 mod collect;
 mod definitions;
 mod kinds;
+mod owned;
 mod print;
 mod resolve;
 mod scopes;
 mod store;
+mod uses;
 mod visit;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::iter::from_fn;
 use std::sync::OnceLock;
 
@@ -35,7 +38,9 @@ use rustc_hash::FxHashMap;
 
 use self::collect::{Collector, Detail, Places};
 pub use self::kinds::{Binding, Flags, ScopeKind};
+pub use self::owned::TreeWithTable;
 use self::store::{Block, Entry, Key, ScopeId, Store, SymbolId, TOP};
+pub use self::uses::{Role, Use, Uses};
 use crate::analysis::{Errors, Wanted};
 use crate::ast::{Node, NodeId};
 use crate::{Span, SyntaxError, Tree, ValidTree, Version};
@@ -144,6 +149,11 @@ impl<'a> SymbolTable<'a> {
     pub fn symbol_of(&self, node: impl Node<'a>) -> Option<Symbol<'_>> {
         let (_, symbol) = (*self.places().get(&node.node_id())?)?;
         symbol.map(|id| Symbol { table: self, id })
+    }
+
+    /// The first of the [definitions](Symbol::definitions) of the [symbol](SymbolTable::symbol_of) of a node.
+    pub fn definition_of(&self, node: impl Node<'a>) -> Option<Symbol<'_>> {
+        self.symbol_of(node)?.definitions().next()
     }
 
     fn scope(&self, id: ScopeId) -> Scope<'_> {
@@ -274,6 +284,12 @@ impl PartialEq for Scope<'_> {
 
 impl Eq for Scope<'_> {}
 
+impl Hash for Scope<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.id.hash(hasher);
+    }
+}
+
 impl fmt::Debug for Scope<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} ", self.kind(), self.name())?;
@@ -321,6 +337,12 @@ impl PartialEq for Symbol<'_> {
 }
 
 impl Eq for Symbol<'_> {}
+
+impl Hash for Symbol<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.id.hash(hasher);
+    }
+}
 
 impl fmt::Debug for Symbol<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -61,6 +61,13 @@ impl<'a> Key<'a> {
         Key { hash: hasher.finish(), text }
     }
 
+    /// `class` has no leading underscores, and is empty outside classes.
+    #[inline]
+    pub fn in_class(class: &str, name: &'a str) -> Key<'a> {
+        let is_private = name.starts_with("__") && !name.ends_with("__") && !class.is_empty();
+        if is_private { Key::new(format!("_{class}{name}")) } else { Key::new(name) }
+    }
+
     #[inline]
     fn hash_in(&self, scope: ScopeId) -> u64 {
         self.hash ^ u64::from(scope.0.get()).wrapping_mul(0x9e37_79b9_7f4a_7c15)

@@ -8,4 +8,5 @@ mod kinds;
 mod names;
 mod scale;
 mod scopes;
+mod uses;
 mod versions;

@@ -1,6 +1,6 @@
 //! What a name stands for, where Python evaluates it and where it does not.
 
-use pegasp::ast::{Node, Reflect, preorder};
+use pegasp::ast::{Node, preorder};
 use pegasp::symtable::Binding::{self, Free, GlobalExplicit, GlobalImplicit, Local};
 use pegasp::{parse, symtable};
 
