@@ -105,6 +105,28 @@ fn children_lie_within_their_parents_and_have_their_tokens() {
 }
 
 #[test]
+fn the_node_at_an_offset_holds_it_and_no_child_does() {
+    for_each_tree(50_000, |case, tree, _| {
+        let (index, length) = (tree.index(), tree.source().len() as u32);
+        for offset in 0..length.min(1000) {
+            let has =
+                |span: Option<Span>| span.is_some_and(|it| (it.start..it.end).contains(&offset));
+            let node = index.node_at(offset).unwrap();
+            assert!(
+                has(if node.as_stmt().is_some() { index.extent(node) } else { index.span(node) }),
+                "{case}"
+            );
+            assert!(
+                !iter_child_nodes(node).take(50).any(|it| has(index.span(it))),
+                "{case}: {offset}"
+            );
+        }
+        assert!(index.node_at(length).is_none(), "{case}");
+        length.min(1000) as usize
+    });
+}
+
+#[test]
 fn the_text_of_a_node_without_a_position_parses_as_that_node() {
     for_each_tree(1000, |case, tree, _| {
         let index = tree.index();
@@ -114,16 +136,17 @@ fn the_text_of_a_node_without_a_position_parses_as_that_node() {
                 AnyNode::Arguments(_) => format!("def f({text}): pass"),
                 AnyNode::Withitem(_) => format!("with ({text},): pass"),
                 AnyNode::Comprehension(_) => format!("[_ {text}]"),
-                AnyNode::MatchCase(_) => return Some(assert!(text.starts_with("case"), "{case}")),
+                AnyNode::MatchCase(_) => {
+                    assert!(text.starts_with("case"), "{case}");
+                    return Some(());
+                }
                 AnyNode::FunctionDef(_) | AnyNode::AsyncFunctionDef(_) | AnyNode::ClassDef(_) => {
                     let before = index.tokens(Span::new(0, index.extent(node)?.start as usize));
                     let starts_line = before.last().is_none_or(|it| it.string.trim().is_empty());
                     let decorators = iter_fields(node).find(|it| it.0 == "decorator_list")?.1;
                     let is_decorated = decorators.values().next().is_some();
-                    return Some(assert!(
-                        starts_line && text.starts_with('@') == is_decorated,
-                        "{case}"
-                    ));
+                    assert!(starts_line && text.starts_with('@') == is_decorated, "{case}");
+                    return Some(());
                 }
                 _ => return None,
             };

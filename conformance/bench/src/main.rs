@@ -48,6 +48,8 @@ enum Benchmark {
     Library(Setting),
     /// A visitor over every node, beside Ruff's over its own tree
     Visitor(Setting),
+    /// The index and the uses of variables, against the parse and at two sizes
+    Linting(Setting),
     /// `pegasp check` as a process, against the same loop over Ruff, and on one core against two
     Check(Setting),
     /// `pegasp dump -a` against `python -m ast -a`
@@ -71,6 +73,7 @@ const ALL: &[fn(&Setting) -> Result<()>] = &[
     rejection::run,
     library::run,
     visitor::run,
+    linting::run,
     command::check,
     command::dump,
     build::rebuild,
@@ -89,6 +92,7 @@ fn main() -> Result<()> {
         Benchmark::Rejection(setting) => rejection::run(&setting),
         Benchmark::Library(setting) => library::run(&setting),
         Benchmark::Visitor(setting) => visitor::run(&setting),
+        Benchmark::Linting(setting) => linting::run(&setting),
         Benchmark::Check(setting) => command::check(&setting),
         Benchmark::Dump(setting) => command::dump(&setting),
         Benchmark::Rebuild(setting) => build::rebuild(&setting),

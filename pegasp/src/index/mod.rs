@@ -3,6 +3,7 @@
 mod extent;
 mod family;
 mod names;
+mod stretches;
 mod tokens;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::OnceLock;
 
 use family::Family;
 pub use names::Identifier;
+use stretches::Stretches;
 use tokens::TokenTable;
 
 use crate::ast::{AnyNode, Node, Reflect, Spanned};
@@ -38,8 +40,7 @@ pub struct TreeIndex<'t> {
     tree: &'t Tree,
     family: OnceLock<Family<'t>>,
     tokens: OnceLock<TokenTable<'t>>,
-    /// Where each node starts. Of those that start together, the innermost is the last.
-    starts: OnceLock<Vec<(u32, AnyNode<'t>)>>,
+    stretches: OnceLock<Stretches<'t>>,
 }
 
 impl Tree {
@@ -49,7 +50,7 @@ impl Tree {
             tree: self,
             family: OnceLock::new(),
             tokens: OnceLock::new(),
-            starts: OnceLock::new(),
+            stretches: OnceLock::new(),
         }
     }
 }
@@ -73,17 +74,9 @@ impl<'t> TreeIndex<'t> {
     /// The innermost node whose [span](TreeIndex::span) or decorators hold the byte at `offset`.
     /// Between statements that is the root.
     pub fn node_at(&self, offset: u32) -> Option<AnyNode<'t>> {
-        let starts = self.starts.get_or_init(|| {
-            let start = |node| Some((self.decorated(node)?.start, node));
-            let mut starts = Vec::from_iter(self.family().nodes().filter_map(start));
-            starts.sort_by_key(|&(start, _)| start);
-            starts
-        });
-        let &(_, last) = starts[..starts.partition_point(|&(start, _)| start <= offset)].last()?;
-        let mut outwards = successors(Some(last), |&node| self.parent(node));
-        outwards.find(|&node| {
-            self.decorated(node).is_some_and(|it| (it.start..it.end).contains(&offset))
-        })
+        let placed = |node| Some((self.decorated(node)?, node));
+        let build = || Stretches::new(self.family().nodes().filter_map(placed).collect());
+        self.stretches.get_or_init(build).at(offset)
     }
 
     /// The token or comment that holds the byte at `offset`. Blanks between tokens have none.

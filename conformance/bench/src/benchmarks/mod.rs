@@ -4,6 +4,7 @@ pub mod build;
 pub mod command;
 pub mod library;
 pub mod linear;
+pub mod linting;
 pub mod memory;
 pub mod parse;
 pub mod rejection;
