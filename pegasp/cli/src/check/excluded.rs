@@ -60,6 +60,10 @@ impl Globs {
         Ok(Globs { names: names.build()?, paths: paths.build()? })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty() && self.paths.is_empty()
+    }
+
     /// `path` is absolute, and has no links but perhaps at its end.
     pub fn matches(&self, path: &Path) -> bool {
         !self.names.is_empty() && path.file_name().is_some_and(|name| self.names.is_match(name))

@@ -1,6 +1,8 @@
 //! Which files the paths on the command line stand for, and the settings of each.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::ops::ControlFlow;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
@@ -108,12 +110,10 @@ struct Listing {
 }
 
 impl Listing {
-    fn add(&mut self, path: &Path, settings: &Arc<Settings>, error: Option<io::Error>) {
-        self.files.push(Found {
-            path: without_dot(path).into(),
-            settings: settings.clone(),
-            error,
-        });
+    fn add(&mut self, path: PathBuf, settings: &Arc<Settings>, error: Option<io::Error>) {
+        // A script may have the name that stands for standard input.
+        let path = if input::is_stdin(&path) { Path::new(".").join(path) } else { path };
+        self.files.push(Found { path, settings: settings.clone(), error });
     }
 }
 
@@ -126,7 +126,7 @@ impl Folder {
                 .collect::<io::Result<Vec<_>>>()
         });
         let entries = entries.unwrap_or_else(|error| {
-            listing.add(&self.path, &self.settings, Some(error));
+            listing.add(without_dot(&self.path).into(), &self.settings, Some(error));
             Vec::new()
         });
         let has = |file: &str| entries.iter().any(|(name, _)| name == file);
@@ -138,26 +138,34 @@ impl Folder {
             true => resolver.of(&self.real)?,
             false => self.settings.clone(),
         };
-        let mut real = self.real.join("_");
+        let shown = self.path.strip_prefix(".").unwrap_or(&self.path);
         for (name, entry) in &entries {
-            let path = entry.path();
-            real.set_file_name(name);
-            let is_wanted =
-                |is_folder| !rules.exclude(&real, is_folder) && !settings.excludes(&real);
+            let (path, real) = (joined(shown, name), LazyCell::new(|| joined(&self.real, name)));
+            let is_wanted = |is_folder| {
+                (rules.is_empty() || !rules.exclude(&real, is_folder))
+                    && (!settings.has_globs() || !settings.excludes(&real))
+            };
             match entry.file_type() {
                 Ok(kind) if kind.is_dir() && !is_foreign_folder(name) && is_wanted(true) => {
                     let (real, rules, settings) = (real.clone(), rules.clone(), settings.clone());
                     listing.folders.push(Folder { path, real, rules, settings, is_named: false });
                 }
                 Ok(kind) if is_python_file(&path, kind) && is_wanted(false) => {
-                    listing.add(&path, &settings, None);
+                    listing.add(path, &settings, None);
                 }
                 Ok(_) => {}
-                Err(error) => listing.add(&path, &settings, Some(error)),
+                Err(error) => listing.add(path, &settings, Some(error)),
             }
         }
         Ok(listing)
     }
+}
+
+/// [`Path::join`], in one allocation.
+fn joined(folder: &Path, name: &OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.extend([folder.as_os_str(), name]);
+    path
 }
 
 fn without_dot(path: &Path) -> &Path {

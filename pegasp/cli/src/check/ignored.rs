@@ -42,6 +42,10 @@ impl Rules {
         rules
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
     pub fn exclude(&self, path: &Path, is_folder: bool) -> bool {
         let mut verdicts = self.files.iter().rev().map(|file| file.matched(path, is_folder));
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())

@@ -18,6 +18,10 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn has_globs(&self) -> bool {
+        !self.excluded.iter().all(Globs::is_empty)
+    }
+
     /// `path` is absolute.
     pub fn excludes(&self, path: &Path) -> bool {
         self.excluded.iter().any(|globs| globs.matches(path))

@@ -27,6 +27,7 @@ fn environments_and_caches_are_skipped_unless_named() {
 fn scripts_are_known_by_their_shebang() {
     let project = broken("a.pyw b.ipynb Makefile");
     for (name, shebang) in [
+        ("-", "/usr/bin/python"),
         ("c", "/usr/bin/python3.12 -u"),
         ("d", "/usr/bin/env python\r"),
         ("e", " /usr/bin/env -S uv run --script"),
@@ -37,7 +38,7 @@ fn scripts_are_known_by_their_shebang() {
     ] {
         project.write(name, format!("#!{shebang}\n$"));
     }
-    assert_eq!(reported(&project, ""), ["a.pyw", "b.ipynb", "c", "d", "e"]);
+    assert_eq!(reported(&project, ""), ["./-", "a.pyw", "b.ipynb", "c", "d", "e"]);
 }
 
 #[test]
