@@ -12,7 +12,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use benchmarks::{build, command, library, linear, memory, parse, rejection, scaling, visitor};
+use benchmarks::{
+    build, command, library, linear, linting, memory, parse, rejection, scaling, visitor,
+};
 use parsers::Trees;
 use setting::Setting;
 
