@@ -1,8 +1,9 @@
-//! Puts a logging call at the start of every function, and prints the new program.
+//! Puts a logging call at the start of every function, and prints the new program with its comments.
 //!
 //!     cargo run --example log_calls -- program.py | python
 
 use std::error::Error;
+use std::io::{self, Write};
 use std::{env, fs};
 
 use pegasp::Arena;
@@ -55,13 +56,12 @@ impl<'a> Transformer<'a> for LogCalls<'a> {
     }
 }
 
-pub fn log_calls(source: &[u8]) -> Result<String, Box<dyn Error>> {
+pub fn log_calls(source: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
     let (tree, arena) = (pegasp::parse(source)?, Arena::new());
-    Ok(pegasp::unparse(LogCalls(&arena).transform_mod(tree.root()))?)
+    Ok(pegasp::rewrite::rewrite_bytes(source, &tree, LogCalls(&arena).transform_mod(tree.root()))?)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = env::args_os().nth(1).ok_or("usage: log_calls FILE")?;
-    println!("{}", log_calls(&fs::read(path)?)?);
-    Ok(())
+    Ok(io::stdout().write_all(&log_calls(&fs::read(path)?)?)?)
 }

@@ -8,6 +8,7 @@
 //! | Find what a name refers to | [`symtable()`] |
 //! | Find parents, tokens, and the spans of names | [`TreeIndex`] |
 //! | Print a tree | [`dump()`], [`unparse()`] |
+//! | Write a changed tree back, with its comments | [`rewrite()`], [`mod@rewrite`] |
 //! | Read tokens and comments | [`tokenize`] |
 //! | Evaluate a literal | [`literal_eval`] |
 //!
@@ -32,6 +33,7 @@ mod min_version;
 mod notebook;
 mod optimize;
 mod parse;
+pub mod rewrite;
 mod source;
 pub mod symtable;
 mod tokens;
@@ -63,6 +65,7 @@ pub use notebook::{Cell, Notebook};
 pub use optimize::{optimize, remove_docstrings};
 pub use parse::{Mode, Options, parse, parse_with};
 pub use pegasp_runtime::{Arena, LineIndex, Span};
+pub use rewrite::{RewriteError, rewrite};
 pub use source::{Reader, Source};
 pub use symtable::symtable;
 pub use tokens::{Token, TokenIter, TokenType, Tokens, tokenize, tokenize_partial};

@@ -9,8 +9,11 @@ mod pool;
 mod positions;
 mod read;
 mod recent;
+mod reread;
+mod rewrite;
 mod slots;
 mod unparse;
+mod visit;
 
 use std::ffi::OsString;
 
@@ -31,6 +34,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<job::Settings>()?;
     module.add_class::<pool::Pool>()?;
     module.add_class::<pool::Ticket>()?;
+    module.add_class::<visit::Walker>()?;
     let functions = [
         wrap_pyfunction!(command, module),
         wrap_pyfunction!(declared_encoding, module),
@@ -42,6 +46,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
         wrap_pyfunction!(mould::install, module),
         wrap_pyfunction!(mould::schema, module),
         wrap_pyfunction!(pool::cores, module),
+        wrap_pyfunction!(rewrite::diff, module),
+        wrap_pyfunction!(rewrite::replace_file, module),
+        wrap_pyfunction!(rewrite::rewrite, module),
         wrap_pyfunction!(unparse::unparse, module),
     ];
     functions.into_iter().try_for_each(|function| module.add_function(function?))

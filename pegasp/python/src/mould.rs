@@ -37,6 +37,12 @@ pub struct Moulds {
 }
 
 impl Moulds {
+    /// The kind of a class of nodes.
+    #[inline]
+    pub fn exact_kind(&self, class: *mut pyo3::ffi::PyTypeObject) -> Option<usize> {
+        self.kinds.get(&class.addr()).copied()
+    }
+
     /// The kind of a class of nodes, or of a subclass of one.
     pub fn kind_of(&self, class: &Bound<'_, PyType>) -> Option<usize> {
         let kind = |class: &Bound<'_, PyAny>| self.kinds.get(&class.as_ptr().addr()).copied();

@@ -1,4 +1,4 @@
-//! Filling a copy of a key-sharing dict by index, which saves a lookup for each field of each node.
+//! Filling and reading a copy of a key-sharing dict by index, which saves a lookup for each field of each node.
 //!
 //! The layout of a dict is private to CPython. On a version or build that CI does not test (see
 //! `build.rs`), nothing here looks inside one.
@@ -89,4 +89,70 @@ fn values(dict: &Bound<'_, PyDict>) -> Option<*mut *mut ffi::PyObject> {
     // SAFETY: every dict is a `PyDictObject`, and no other thread has this one.
     let values = unsafe { (*dict.as_ptr().cast::<ffi::PyDictObject>()).ma_values };
     (!values.is_null()).then(|| values.cast::<*mut ffi::PyObject>().wrapping_add(HEADER))
+}
+
+/// Reads the attributes that a template has keys for, from a node of that template's class.
+pub struct Attributes<'t, 'py> {
+    template: &'t Template,
+    node: &'t Bound<'py, PyAny>,
+}
+
+impl Template {
+    #[inline]
+    pub fn attributes<'t, 'py>(&'t self, node: &'t Bound<'py, PyAny>) -> Attributes<'t, 'py> {
+        Attributes { template: self, node }
+    }
+}
+
+impl<'py> Attributes<'_, 'py> {
+    /// The attribute with that index, unless the node lacks it.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Bound<'py, PyAny>> {
+        self.direct(index).or_else(|| self.node.getattr_opt(&self.template.keys[index]).ok()?)
+    }
+
+    /// The same with no lookup, if the node's dict is a copy of the template and has it.
+    #[inline]
+    pub fn direct(&self, index: usize) -> Option<Bound<'py, PyAny>> {
+        let (_, values) = self.copy().filter(|_| index < self.template.keys.len())?;
+        // SAFETY: a dict with the template's keys has a place for each, which is null or an object.
+        unsafe { Bound::from_borrowed_ptr_or_opt(self.node.py(), *values.add(index)) }
+    }
+
+    /// Whether the node has the template's attributes and no others.
+    #[inline]
+    pub fn are_all(&self) -> bool {
+        let count = self.template.keys.len();
+        // SAFETY: as for `direct`.
+        let are_set = |values: *mut *mut ffi::PyObject| {
+            (0..count).all(|at| unsafe { !(*values.add(at)).is_null() })
+        };
+        self.copy().is_some_and(|(used, values)| used == count && are_set(values))
+    }
+
+    /// The size and the values of the node's dict, if that shares the template's keys.
+    #[inline]
+    fn copy(&self) -> Option<(usize, *mut *mut ffi::PyObject)> {
+        if !cfg!(tested_dict_layout) || !self.template.is_direct {
+            return None;
+        }
+        // SAFETY: the builds that are tested have a GIL. An object has its dict, or null, at its
+        // class's offset for that, if the offset is positive.
+        unsafe {
+            let offset = usize::try_from((*self.node.get_type_ptr()).tp_dictoffset)
+                .ok()
+                .filter(|&it| it > 0)?;
+            let dict = *self.node.as_ptr().byte_add(offset).cast::<*mut ffi::PyDictObject>();
+            let template = self.template.dict.as_ptr().cast::<ffi::PyDictObject>();
+            let is_copy = !dict.is_null()
+                && (*dict).ma_keys == (*template).ma_keys
+                && !(*dict).ma_values.is_null();
+            is_copy.then(|| {
+                (
+                    (*dict).ma_used as usize,
+                    (*dict).ma_values.cast::<*mut ffi::PyObject>().add(HEADER),
+                )
+            })
+        }
+    }
 }

@@ -9,7 +9,7 @@ from support import PROJECT
 import pegasp
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "pegasp/python/README.md"])
+@pytest.mark.parametrize("page", ["docs/python.md", "docs/rewriting.md", "pegasp/python/README.md"])
 def test_the_manual(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = (PROJECT / page).read_text("utf-8")

@@ -241,7 +241,13 @@ def test_the_module_ast_has_the_standard_names():
     names = [name for name in dir(ast) if not name.startswith("__")]
     own = [name for name in names if getattr(ours, name) is not getattr(ast, name)]
     assert all(name.islower() or name.startswith("Node") for name in own)
-    assert own == ["main", "parse", "unparse"] or sys.version_info < (3, 15)
+    assert own == [
+        "NodeTransformer",
+        "NodeVisitor",
+        "main",
+        "parse",
+        "unparse",
+    ] or sys.version_info < (3, 15)
 
 
 def test_it_can_replace_ast_parse(monkeypatch):

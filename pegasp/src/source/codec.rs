@@ -134,6 +134,11 @@ impl Codec {
         &bytes[valid.len()..]
     }
 
+    /// Its table, unless it is UTF-8.
+    pub fn sequences(&self) -> Option<&Table> {
+        (self.kind != Kind::Utf8).then(|| self.table())
+    }
+
     fn table(&self) -> &Table {
         self.table.get_or_init(|| {
             let base = CODECS.iter().find(|codec| codec.name == self.base);

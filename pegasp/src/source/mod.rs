@@ -2,6 +2,7 @@
 
 mod codec;
 mod cookie;
+mod encoder;
 mod reader;
 mod table;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use std::borrow::Cow;
 
 use codec::Codec;
 use cookie::Cookie;
+pub(crate) use encoder::Encoder;
 pub use reader::Reader;
 
 use crate::error::{Draft, Finding, FindingKind, Stage, SyntaxError};

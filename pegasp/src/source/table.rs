@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 /// The sequences of an encoding that extends ASCII. Each is keyed by its bytes as one number.
 #[derive(Clone, Default)]
@@ -14,6 +15,8 @@ pub(super) struct Table {
     ranges: Vec<(RangeInclusive<u32>, u32)>,
     /// Whether a Hangul syllable can be spelt out in eight bytes, as in EUC-KR.
     pub spells_hangul: bool,
+    /// The way back, in order. It is made when text is first encoded.
+    keys: OnceLock<Vec<(char, u32)>>,
 }
 
 impl Table {
@@ -47,8 +50,38 @@ impl Table {
         bytes
     }
 
+    /// The shortest sequence for a character.
+    pub fn encode(&self, character: char) -> Option<Vec<u8>> {
+        if character.is_ascii() {
+            return Some(vec![character as u8]);
+        }
+        let keys = self.keys.get_or_init(|| {
+            let common = (0..).zip(&self.common).filter_map(|(key, &it)| Some((it?, key)));
+            let rare = self.rare.iter().filter_map(|(&key, text)| Some((text.parse().ok()?, key)));
+            let mut keys: Vec<(char, u32)> = common.chain(rare).collect();
+            keys.sort_unstable();
+            keys
+        });
+        let at = keys.partition_point(|&(other, _)| other < character);
+        if let Some(&(_, key)) = keys.get(at).filter(|found| found.0 == character) {
+            return Some(key.to_be_bytes().into_iter().skip_while(|&byte| byte == 0).collect());
+        }
+        let number = self.ranges.iter().find_map(|(numbers, first)| {
+            let number = numbers.start() + u32::from(character).checked_sub(*first)?;
+            numbers.contains(&number).then_some(number)
+        })?;
+        let digits = [number / 12600, number / 1260 % 10, number / 10 % 126, number % 10];
+        Some(
+            digits
+                .iter()
+                .zip([0x81, b'0', 0x81, b'0'])
+                .map(|(&it, zero)| zero + it as u8)
+                .collect(),
+        )
+    }
+
     /// Decodes the first sequence, and gives its length.
-    fn decode_sequence(&self, bytes: &[u8], text: &mut String) -> Option<usize> {
+    pub fn decode_sequence(&self, bytes: &[u8], text: &mut String) -> Option<usize> {
         let key = |length| {
             Some(bytes.get(..length)?.iter().fold(0, |key, &byte| key << 8 | u32::from(byte)))
         };

@@ -28,6 +28,7 @@ impl<'a> Writer<'a, '_> {
     /// Writes an expression in a place that takes only what binds as tightly as `asked`.
     pub(super) fn operand(&mut self, node: Expr<'a>, asked: Binding) {
         match node {
+            _ if self.leaves_hole(node, asked) => {}
             Expr::Name(node) => self.name(node.id),
             Expr::Constant(node) => self.constant(node),
             _ => descend(|| self.compound(node, asked)),
@@ -40,6 +41,7 @@ impl<'a> Writer<'a, '_> {
                 self.operand(node.value, Binding::Atom);
                 // The blank keeps the dot from being read as a decimal point.
                 if let Expr::Constant(constant) = node.value
+                    && !self.is_outline()
                     && matches!(constant.value, Value::Int(_) | Value::BigInt(_) | Value::Bool(_))
                 {
                     self.text(" ");
@@ -76,7 +78,7 @@ impl<'a> Writer<'a, '_> {
             Expr::NamedExpr(node) => self.binding(Binding::Walrus, asked, |w| {
                 w.operand(node.target, Binding::Atom);
                 w.text(" := ");
-                w.operand(node.value, Binding::Atom);
+                w.operand(node.value, w.loose_operand());
             }),
             Expr::IfExp(node) => self.binding(Binding::Conditional, asked, |w| {
                 w.operand(node.body, Binding::Or);
@@ -93,11 +95,14 @@ impl<'a> Writer<'a, '_> {
                 self.prefixed("await ", node.value, Binding::Atom, Binding::Await, asked);
             }
             Expr::Yield(node) => match node.value {
-                Some(value) => self.prefixed("yield ", value, Binding::Atom, Binding::Yield, asked),
+                Some(value) => {
+                    self.prefixed("yield ", value, self.loose_operand(), Binding::Yield, asked);
+                }
                 None => self.binding(Binding::Yield, asked, |w| w.text("yield")),
             },
             Expr::YieldFrom(node) => {
-                self.prefixed("yield from ", node.value, Binding::Atom, Binding::Yield, asked);
+                let of = self.loose_operand();
+                self.prefixed("yield from ", node.value, of, Binding::Yield, asked);
             }
 
             Expr::Tuple(node) => {
@@ -143,8 +148,11 @@ impl<'a> Writer<'a, '_> {
 
     fn binary(&mut self, node: &BinOp<'a>, asked: Binding) {
         let Some((sign, own)) = operator::binary(node.op) else { return self.unknown(node.op) };
-        let (left, right) =
-            if own == Binding::Power { (own.tighter(), own) } else { (own, own.tighter()) };
+        let (left, right) = match own {
+            Binding::Power if self.is_outline() => (own.tighter(), Binding::Sign),
+            Binding::Power => (own.tighter(), own),
+            _ => (own, own.tighter()),
+        };
         self.binding(own, asked, |w| {
             w.operand(node.left, left);
             w.text(sign);
@@ -159,7 +167,7 @@ impl<'a> Writer<'a, '_> {
             let mut needed = own;
             for (index, &value) in node.values.iter().enumerate() {
                 w.text(if index > 0 { word } else { "" });
-                needed = needed.tighter();
+                needed = if w.is_outline() { own } else { needed }.tighter();
                 w.operand(value, needed);
             }
         });
@@ -219,7 +227,10 @@ impl<'a> Writer<'a, '_> {
         });
     }
 
-    pub(super) fn keyword(&mut self, node: &Keyword<'a>) {
+    pub(super) fn keyword(&mut self, node: &'a Keyword<'a>) {
+        if self.leaves_hole(node, Binding::Walrus) {
+            return;
+        }
         node.arg.into_iter().for_each(|name| self.name(name));
         self.after(if node.arg.is_some() { "=" } else { "**" }, node.value);
     }
@@ -236,7 +247,7 @@ impl<'a> Writer<'a, '_> {
         let has_items = &mut false;
         let mut defaults = repeat_n(None, required).chain(node.defaults.iter().copied().map(Some));
         let mut positional =
-            |w: &mut Self, arg: &&Arg<'a>| w.parameter(arg, defaults.next().flatten());
+            |w: &mut Self, arg: &&'a Arg<'a>| w.parameter(arg, defaults.next().flatten());
         self.continued(has_items, node.posonlyargs, &mut positional);
         if *has_items {
             self.text(", /");
@@ -251,17 +262,22 @@ impl<'a> Writer<'a, '_> {
         self.continued(has_items, node.kwarg, |w, arg| w.collecting("**", Some(arg)));
     }
 
-    fn collecting(&mut self, stars: &str, node: Option<&Arg<'a>>) {
+    fn collecting(&mut self, stars: &str, node: Option<&'a Arg<'a>>) {
         self.text(stars);
         if let Some(node) = node {
             self.parameter(node, None);
         }
     }
 
-    pub(super) fn parameter(&mut self, node: &Arg<'a>, default: Option<Expr<'a>>) {
-        self.name(node.arg);
-        self.after(": ", node.annotation);
-        self.after("=", default);
+    pub(super) fn parameter(&mut self, node: &'a Arg<'a>, default: Option<Expr<'a>>) {
+        if !self.leaves_hole(node, Binding::Walrus) {
+            self.name(node.arg);
+            self.after(": ", node.annotation);
+        }
+        self.after(
+            if self.is_outline() && node.annotation.is_some() { " = " } else { "=" },
+            default,
+        );
     }
 
     fn constant(&mut self, node: &Constant<'a>) {

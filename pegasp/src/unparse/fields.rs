@@ -89,9 +89,17 @@ const KNOWN: &str = "\
     TypeVarTuple name default_value
 ";
 
+pub(super) const UNWRITTEN: &str = "it uses a field that standard Python does not have";
+
+static ADDED: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| added(KNOWN));
+
+/// Whether the node itself has something in a field that the writer does not know.
+pub(super) fn is_unwritten(node: AnyNode<'_>) -> bool {
+    uses(&ADDED, node)
+}
+
 /// The first node that has something in a field that the writer does not know.
 pub(super) fn first_unwritten(root: AnyNode<'_>) -> Option<AnyNode<'_>> {
-    static ADDED: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| added(KNOWN));
     first_with(&ADDED, root)
 }
 
@@ -114,9 +122,11 @@ fn first_with<'a>(fields: &[(usize, usize)], root: AnyNode<'a>) -> Option<AnyNod
     if fields.is_empty() {
         return None;
     }
-    preorder(root).find(|node| {
-        fields.iter().any(|&(kind, at)| kind == node.kind_index() && !is_unset(node.field(at)))
-    })
+    preorder(root).find(|&node| uses(fields, node))
+}
+
+fn uses(fields: &[(usize, usize)], node: AnyNode<'_>) -> bool {
+    fields.iter().any(|&(kind, at)| kind == node.kind_index() && !is_unset(node.field(at)))
 }
 
 /// Whether a field is as standard syntax would leave it. Python's own flags are an `int`.

@@ -6,6 +6,7 @@
 mod expression;
 mod fields;
 mod operator;
+mod outline;
 mod pattern;
 mod statement;
 mod string;
@@ -17,7 +18,8 @@ use rustc_hash::FxHashMap;
 use crate::LineIndex;
 use crate::ast::{AnyNode, Mod, Node, Spanned};
 use crate::hole::{holes, lacks_part};
-use operator::Binding;
+pub(crate) use operator::Binding;
+pub(crate) use outline::{Outline, binding, is_printable, outline};
 
 /// Source code for any node, as Python's `ast.unparse` gives it, with no line ending after it.
 ///
@@ -86,10 +88,25 @@ struct Writer<'a, 'l> {
     /// The tag of each line's `# type: ignore`.
     ignores: FxHashMap<i32, &'a str>,
     lines: Option<&'l LineIndex>,
+    /// Set if only one node's own text is wanted.
+    holes: Option<outline::Holes<'a>>,
 }
 
 impl<'a> Writer<'a, '_> {
     fn finish(mut self, node: AnyNode<'a>) -> Result<String, UnparseError> {
+        self.any(node);
+        if let Some(node) = fields::first_unwritten(node) {
+            self.refuse(node.kind_name(), fields::UNWRITTEN);
+        }
+        if self.may_have_hole
+            && let Some(node) = holes(node).next()
+        {
+            self.refuse(node.kind_name(), "it has a hole: an identifier is empty");
+        }
+        self.error.map_or(Ok(self.out), Err)
+    }
+
+    fn any(&mut self, node: AnyNode<'a>) {
         match node {
             AnyNode::Comprehension(node) => self.comprehension(node),
             AnyNode::ExceptHandler(node) => self.handler("except", node),
@@ -113,15 +130,6 @@ impl<'a> Writer<'a, '_> {
             | AnyNode::TypeIgnore(_) => {}
             other => self.unknown(other),
         }
-        if let Some(node) = fields::first_unwritten(node) {
-            self.refuse(node.kind_name(), "it uses a field that standard Python does not have");
-        }
-        if self.may_have_hole
-            && let Some(node) = holes(node).next()
-        {
-            self.refuse(node.kind_name(), "it has a hole: an identifier is empty");
-        }
-        self.error.map_or(Ok(self.out), Err)
     }
 
     fn root(&mut self, root: Mod<'a>) {

@@ -4,7 +4,7 @@ use crate::ast::{Boolop, Cmpop, Operator, Unaryop};
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Binding {
+pub(crate) enum Binding {
     Walrus,
     Tuple,
     Yield,

@@ -11,6 +11,7 @@ impl<'a> Writer<'a, '_> {
 
     fn subpattern(&mut self, node: Pattern<'a>, asked: Binding) {
         descend(|| match node {
+            _ if self.leaves_hole(node, asked) => {}
             Pattern::MatchValue(node) => self.expression(node.value),
             Pattern::MatchSingleton(node) => self.value(node.value),
             Pattern::MatchSequence(node) => {

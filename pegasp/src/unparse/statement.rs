@@ -160,7 +160,9 @@ impl<'a> Writer<'a, '_> {
 
     fn conditional(&mut self, mut node: &'a If<'a>) {
         self.headed("if ", node.test, node.body);
-        while let [Stmt::If(next)] = node.orelse {
+        while let [Stmt::If(next)] = node.orelse
+            && !self.is_outline()
+        {
             node = next;
             self.headed("elif ", node.test, node.body);
         }
@@ -178,7 +180,7 @@ impl<'a> Writer<'a, '_> {
         if self.has_begun {
             self.text("\n");
         }
-        for &decorator in decorators {
+        for &decorator in if self.is_outline() { &[] } else { decorators } {
             self.line("@");
             self.expression(decorator);
         }
@@ -200,6 +202,7 @@ impl<'a> Writer<'a, '_> {
 
     pub(super) fn type_parameter(&mut self, node: TypeParam<'a>) {
         let (stars, name, bound, default) = match node {
+            _ if self.leaves_hole(node, Binding::Walrus) => return,
             TypeParam::TypeVar(node) => ("", node.name, node.bound, node.default_value),
             TypeParam::TypeVarTuple(node) => ("*", node.name, None, node.default_value),
             TypeParam::ParamSpec(node) => ("**", node.name, None, node.default_value),
@@ -230,9 +233,11 @@ impl<'a> Writer<'a, '_> {
         self.after(" as ", node.optional_vars);
     }
 
-    pub(super) fn alias(&mut self, node: &Alias<'a>) {
-        self.dotted_name(node.name);
-        self.renamed(node.asname);
+    pub(super) fn alias(&mut self, node: &'a Alias<'a>) {
+        if !self.leaves_hole(node, Binding::Walrus) {
+            self.dotted_name(node.name);
+            self.renamed(node.asname);
+        }
     }
 
     fn renamed(&mut self, name: Option<&str>) {
@@ -246,7 +251,7 @@ impl<'a> Writer<'a, '_> {
     fn type_comment(&mut self, span: Span, own: Option<&str>) {
         let start = (!self.ignores.is_empty()).then(|| span.position(self.lines).start).flatten();
         let ignored = start.and_then(|start| self.ignores.get(&start.line).copied());
-        if let Some(comment) = ignored.or(own) {
+        if let Some(comment) = ignored.or(own).filter(|_| !self.is_outline()) {
             self.text(if ignored.is_some() { " # type: ignore" } else { " # type: " });
             self.text(comment);
         }
@@ -304,6 +309,9 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn indented(&mut self, inside: impl FnOnce(&mut Self)) {
+        if let Some(holes) = &mut self.holes {
+            return holes.end_header(self.out.len());
+        }
         if self.level == MAX_OPEN_BLOCKS {
             return self.refuse("stmt", "it is inside too many blocks");
         }

@@ -37,12 +37,15 @@ fn the_analyser_lists_what_a_program_has() {
 /// CI also has CPython run the result.
 #[test]
 fn logging_comes_first_but_after_what_must() {
-    let logged = log_calls::log_calls(PROGRAM).unwrap();
+    let logged = String::from_utf8(log_calls::log_calls(PROGRAM).unwrap()).unwrap();
+    let old = logged.split_inclusive('\n').filter(|line| !line.contains("__logging__"));
+    assert_eq!(old.collect::<String>().as_bytes(), PROGRAM);
+    assert!(logged.contains('#'));
     for part in [
-        "annotations\nimport logging as __logging__\nimport asyncio",
-        "true.\"\"\"\n        __logging__.warning('entering size')\n",
-        "weigh(item):\n            __logging__.warning('entering weigh')\n",
-        "main():\n    __logging__.warning('entering main')\n",
+        "annotations\nimport logging as __logging__\n\nimport asyncio",
+        "true.\"\"\"\n        __logging__.warning(\"entering size\")\n",
+        "weigh(item):\n            __logging__.warning(\"entering weigh\")\n",
+        "main():\n    __logging__.warning(\"entering main\")\n",
     ] {
         assert!(logged.contains(part), "{part} is not in {logged}");
     }

@@ -8,18 +8,27 @@
 from pegasp import _native, ast
 from pegasp._files import CheckedFile, ParsedFile, check_files, parse_files
 from pegasp._findings import Finding
+from pegasp._rewrite import rewrite
+from pegasp._rewrite_files import RewrittenFile, rewrite_files
 from pegasp._source import check, parse
+from pegasp._templates import expression, statement, statements
 from pegasp._unparse import unparse
 
 __all__ = [
     "CheckedFile",
     "Finding",
     "ParsedFile",
+    "RewrittenFile",
     "ast",
     "check",
     "check_files",
+    "expression",
     "parse",
     "parse_files",
+    "rewrite",
+    "rewrite_files",
+    "statement",
+    "statements",
     "unparse",
 ]
 __version__: str = _native.VERSION

@@ -2,6 +2,8 @@
 
 They read a node's `_fields`. A parse extends those of each node that uses a newer field, but a node
 may be built or changed later. So these are the host's own functions, made to look again.
+
+The visitors are here too. Their loop is native, but for the depths of a deep tree.
 """
 
 import ast
@@ -10,6 +12,7 @@ from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
 
+from pegasp._native import Walker
 from pegasp._nodes import NEWER_FIELDS, hides_nodes
 from pegasp._source import parse
 
@@ -66,9 +69,18 @@ def rebound(function: Any) -> Any:
 class NodeVisitor(ast.NodeVisitor):
     __doc__ = ast.NodeVisitor.__doc__
 
+    def generic_visit(self, node: ast.AST) -> Any:
+        """Visit the children of a node that has no method of its own."""
+        if not VISITOR.walk(self, node):
+            plain_visit(self, node)
+
 
 class NodeTransformer(NodeVisitor, ast.NodeTransformer):
     __doc__ = ast.NodeTransformer.__doc__
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        """Replace each child of a node with what visiting it gives."""
+        return node if TRANSFORMER.walk(self, node) else plain_transform(self, node)
 
 
 CLASSES = tuple(NEWER_FIELDS)
@@ -83,9 +95,13 @@ if NEWER_FIELDS:
 if hides_nodes():
     for name in ("iter_child_nodes", "walk", "fix_missing_locations", "increment_lineno"):
         REPLACED[name] = rebound(NAMESPACE[name])
-    for ours in (NodeVisitor, NodeTransformer):
-        ours.generic_visit = rebound(NAMESPACE[ours.__name__].generic_visit)  # type: ignore[method-assign]
-        REPLACED[ours.__name__] = ours
+
+plain_visit = rebound(ast.NodeVisitor.generic_visit)
+plain_transform: Callable[..., ast.AST] = rebound(ast.NodeTransformer.generic_visit)
+REFRESH = (CLASSES, refresh) if hides_nodes() else None
+VISITOR = Walker(ast.NodeVisitor.visit, NodeVisitor.generic_visit, False, REFRESH)
+TRANSFORMER = Walker(ast.NodeVisitor.visit, NodeTransformer.generic_visit, True, REFRESH)
+REPLACED |= {"NodeVisitor": NodeVisitor, "NodeTransformer": NodeTransformer}
 NAMESPACE.update(REPLACED)
 for replacement in REPLACED.values():
     if replacement is not parse:
