@@ -1,0 +1,26 @@
+//! Compiles Python to the same bytecode as CPython, and disassembles it.
+
+#![forbid(unsafe_code)]
+
+mod assemble;
+mod code;
+mod codegen;
+mod compiler;
+mod decode;
+mod error;
+pub mod flags;
+mod flow;
+mod fold;
+mod instruction;
+mod marshal;
+mod opcode;
+mod options;
+mod pool;
+
+pub use code::{Code, Constant};
+pub use compiler::{Compiler, Module, compile, compile_tree};
+pub use decode::{Handler, Instruction};
+pub use error::{Error, MOST_REPEATS};
+pub use marshal::Stamp;
+pub use opcode::{CACHE_TAG, MAGIC, Op};
+pub use options::Options;
