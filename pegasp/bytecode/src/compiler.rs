@@ -43,7 +43,7 @@ impl Compiler {
 
     /// Does what [`compile`] does. The result lasts until the next call.
     pub fn compile<'s>(&mut self, source: impl Into<Source<'s>>, options: &Options) -> Result<&Module, Error> {
-        let tree = pegasp::parse_with(source, &pegasp::Options { mode: options.mode, ..Default::default() })?;
+        let tree = pegasp::parse_with(source, &pegasp::Options { mode: options.mode, top_level_await: options.top_level_await, ..Default::default() })?;
         self.compile_tree(&tree, options)
     }
 

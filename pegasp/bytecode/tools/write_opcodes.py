@@ -1,5 +1,6 @@
 """Writes src/opcode/table.rs from the CPython that runs this script, and from its headers."""
 
+import dis
 import importlib.util
 import opcode
 import re
@@ -43,6 +44,19 @@ def counts(direction: str) -> str:
     return "\n".join(f"{' | '.join(names)} => {formula}," for formula, names in groups.items())
 
 
+def counters() -> str:
+    """The arms of a `match` that give what the counter of each instruction is before it runs."""
+    sample = """async def f(a):
+        for b, c in a: a.b = a[b] = g(a.c + 1, d=a in b) < super().x(await a) or g(*a)
+        if a is None: g()
+        if not a: g(1 if a is not None else 2 if a else __class__)"""
+    body = compile(f"class C:\n  {sample}", "", "exec").co_consts[0]
+    code = next(it for it in body.co_consts if isinstance(it, type(body)))
+    found = {it.opname: int.from_bytes(it.cache_info[0][2], "little") for it in dis.get_instructions(code, adaptive=True) if it.cache_info}
+    assert found.keys() == PRIVATE._cache_format.keys(), PRIVATE._cache_format.keys() - found.keys()
+    return "\n".join(f"{name} => {value}," for name, value in sorted(found.items()))
+
+
 def strings(name: str, meaning: str, values: list[str]) -> str:
     quoted = ", ".join(f'"{value}"' for value in values)
     return f"/// {meaning}\npub(crate) const {name}: [&str; {len(values)}] = [{quoted}];\n"
@@ -79,6 +93,8 @@ pub(super) fn pops(op: Op, arg: i32) -> i32 {{ use Op::*; match op {{ {counts("p
 
 #[inline]
 pub(super) fn pushes(op: Op, arg: i32) -> i32 {{ use Op::*; match op {{ {counts("pushed")} }} }}
+
+pub(super) fn first_counter(op: Op) -> u16 {{ use Op::*; match op {{ {counters()} _ => 0 }} }}
 
 /// The name and the size of each field in the cache of an instruction.
 pub(crate) fn cache_fields(op: Op) -> &'static [(&'static str, usize)] {{ use Op::*; match op {{ {caches} _ => &[] }} }}

@@ -20,6 +20,19 @@ pub fn name(path: &Path) -> Cow<'_, str> {
     if is_stdin(path) { "<stdin>".into() } else { path.to_string_lossy() }
 }
 
+/// What Python calls an input: a byte that is not UTF-8 becomes a surrogate.
+pub fn python_name<'a>(path: &'a Path, arena: &'a pegasp::Arena) -> pegasp::ast::Text<'a> {
+    if let Cow::Borrowed(name) = name(path) {
+        return name.into();
+    }
+    let mut codes = Vec::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        codes.extend(chunk.valid().chars().map(u32::from));
+        codes.extend(chunk.invalid().iter().map(|&byte| 0xdc00 + u32::from(byte)));
+    }
+    pegasp::ast::Text::from_code_points(arena, &codes).unwrap_or_default()
+}
+
 /// The message for an input that cannot be read.
 pub fn unreadable(path: &Path, error: &io::Error) -> String {
     format!("cannot read {}: {error}", name(path))

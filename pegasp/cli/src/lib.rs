@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod compile;
+mod dis;
 mod dump;
 mod input;
 mod memory;
@@ -47,6 +49,10 @@ enum Command {
     Unparse(parse::Source),
     /// Print a file's scopes and their names, as `python -m symtable` does
     Symtable(symtable::Arguments),
+    /// Write the .pyc files of sources, as `python -m compileall` does
+    Compile(compile::Arguments),
+    /// Print a file's bytecode, as `python -m dis` does
+    Dis(dis::Arguments),
     /// Print a script that completes this command in a shell
     #[command(alias = "generate-shell-completion")]
     Completions { shell: clap_complete::Shell },
@@ -75,6 +81,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Command::Check(arguments) => check::run(&arguments, output),
         Command::Tokenize(arguments) => tokenize::run(&arguments, output),
         Command::Unparse(source) => unparse::run(&source, output),
+        Command::Compile(arguments) => compile::run(&arguments, output),
+        Command::Dis(arguments) => dis::run(&arguments, output),
         Command::Symtable(arguments) => symtable::run(&arguments, output),
         Command::Completions { shell } => {
             usage::print_completions(shell, Arguments::command(), output)

@@ -118,7 +118,10 @@ impl<'a> Generator<'a> {
         if annotations.peek().is_none() {
             return 0;
         }
-        let qualified_name = self.qualify(UnitKind::Annotations, &[function, ".__annotate__"].concat());
+        // That of a generic function at the top level leaves the function out.
+        let is_bare = self.unit.kind == UnitKind::Annotations && self.around.len() == 1;
+        let name = if is_bare { "__annotate__" } else { &[function, ".__annotate__"].concat() };
+        let qualified_name = self.qualify(UnitKind::Annotations, name);
         self.enter_evaluator(at, self.inner_scope(args, ScopeKind::Annotation));
         self.unit.qualified_name = qualified_name;
         let mut count = 0;

@@ -16,7 +16,7 @@ const EAGER: u32 = 2;
 impl<'a> Generator<'a> {
     fn import_module(&mut self, at: Place, module: &str, is_lazy: Option<i32>, is_star: bool) {
         let timing = match is_lazy {
-            Some(1.. | ..0) => LAZY,
+            Some(flag) if flag != 0 => LAZY,
             _ if is_star || self.unit.kind != UnitKind::Module || self.is_in_try() => EAGER,
             _ => 0,
         };

@@ -112,9 +112,8 @@ fn without_tabs(text: &[u8]) -> Vec<u8> {
 fn dedented(text: &[u8]) -> Vec<u8> {
     let indent = |from: usize| text[from..].iter().take_while(|&&byte| byte == b' ').count();
     let starts = || memchr::memchr_iter(b'\n', text).map(|end| end + 1);
-    let with_text = starts().map(|start| (start, indent(start))).filter(|(start, indent)| text.get(start + indent) != Some(&b'\n'));
-    // An empty last line is none.
-    let margin = with_text.filter(|&(start, _)| start < text.len()).map(|(_, indent)| indent).min().unwrap_or(0);
+    let with_text = starts().map(|start| (start, indent(start))).filter(|(start, indent)| text.get(start + indent).is_some_and(|&byte| byte != b'\n'));
+    let margin = with_text.map(|(_, indent)| indent).min().unwrap_or(0);
     let (mut result, mut from) = (Vec::with_capacity(text.len()), indent(0));
     for start in starts() {
         result.extend_from_slice(&text[from..start]);

@@ -100,9 +100,9 @@ impl Graph {
                 _ => continue,
             };
             let (next, added) = (self.block(id).next, self.insert_after(id));
-            let not_taken = Instruction::new(NOT_TAKEN, 0, jump.at);
+            let not_taken = Instruction { op: NOT_TAKEN, arg: 0, ..jump };
             if self.block(jump.arg).is_seen {
-                self.append(added, &[not_taken, Instruction::new(JUMP, jump.arg, jump.at)]);
+                self.append(added, &[not_taken, Instruction { op: JUMP, ..jump }]);
                 self.last_mut(id).set(opposite, next);
             } else {
                 self.append(added, &[not_taken]);

@@ -54,7 +54,8 @@ impl Graph {
             return false;
         }
         self.last_mut(id).clear();
-        self.append(id, &[Instruction::new(op, second.arg, second.at)]);
+        let handler = self.last_mut(id).handler;
+        self.append(id, &[Instruction { op, handler, ..second }]);
         true
     }
 }
@@ -77,9 +78,9 @@ fn improve(code: &mut [Instruction], at: usize, constants: &mut Constants) {
         LIST_APPEND | SET_ADD if arg == 1 && matches!(next, GET_ITER | CONTAINS_OP) => {
             constants.fold_long_display(code, at);
         }
-        STORE_FAST if (next, next_arg) == (op, arg) && code[at].at.line == code[at + 1].at.line => {
-            code[at].set(POP_TOP, 0);
-        }
+        STORE_FAST if (next, next_arg) == (op, arg) => {
+ let is_dead = code[at].at.line == code[at + 1].at.line;
+ if is_dead { code[at].set(POP_TOP, 0); } }
         SWAP if arg == 1 => code[at].clear(),
         LOAD_GLOBAL if next == PUSH_NULL && arg & 1 == 0 => {
             code[at].arg |= 1;

@@ -83,6 +83,11 @@ impl Op {
         table::pushes(self, arg as i32)
     }
 
+    /// What the counter in its cache starts at.
+    pub(crate) fn first_counter(self) -> u16 {
+        table::first_counter(self)
+    }
+
     traits! {
         has_argument: ARGUMENT,
         has_name: NAME,

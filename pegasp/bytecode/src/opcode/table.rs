@@ -776,6 +776,35 @@ pub(super) fn pushes(op: Op, arg: i32) -> i32 {
     }
 }
 
+pub(super) fn first_counter(op: Op) -> u16 {
+    use Op::*;
+    match op {
+        BINARY_OP => 9,
+        CALL => 9,
+        CALL_FUNCTION_EX => 9,
+        CALL_KW => 9,
+        COMPARE_OP => 9,
+        CONTAINS_OP => 9,
+        FOR_ITER => 9,
+        GET_ITER => 9,
+        JUMP_BACKWARD => 32006,
+        LOAD_ATTR => 9,
+        LOAD_GLOBAL => 9,
+        LOAD_SUPER_ATTR => 9,
+        POP_JUMP_IF_FALSE => 21845,
+        POP_JUMP_IF_NONE => 21845,
+        POP_JUMP_IF_NOT_NONE => 21845,
+        POP_JUMP_IF_TRUE => 21845,
+        RESUME => 65526,
+        SEND => 9,
+        STORE_ATTR => 9,
+        STORE_SUBSCR => 9,
+        TO_BOOL => 9,
+        UNPACK_SEQUENCE => 9,
+        _ => 0,
+    }
+}
+
 /// The name and the size of each field in the cache of an instruction.
 pub(crate) fn cache_fields(op: Op) -> &'static [(&'static str, usize)] {
     use Op::*;

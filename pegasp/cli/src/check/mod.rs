@@ -7,8 +7,8 @@ mod file;
 mod files;
 mod ignored;
 mod minimum;
-mod ordered;
-mod progress;
+pub mod ordered;
+pub mod progress;
 mod pyproject;
 mod script;
 mod settings;
@@ -72,7 +72,7 @@ pub struct Arguments {
 }
 
 /// More threads than this only cost memory.
-const MOST_JOBS: usize = 256;
+pub const MOST_JOBS: usize = 256;
 
 pub fn run(arguments: &Arguments, output: Output) -> Status {
     let Arguments { choices, stdin_filename, .. } = arguments;

@@ -26,8 +26,12 @@ impl Progress {
     }
 
     pub fn set_total(&self, total: usize) {
+        self.count("Checking", total);
+    }
+
+    pub fn count(&self, doing: &str, total: usize) {
         self.bar.set_length(total as u64);
-        self.bar.set_style(style("Checking {pos}/{len} files"));
+        self.bar.set_style(style(&format!("{doing} {{pos}}/{{len}} files")));
     }
 
     pub fn advance(&self) {
