@@ -42,6 +42,11 @@ impl<'a> Future<'a> {
         future
     }
 
+    /// The same, with annotations postponed if the caller of the compiler says so.
+    pub fn or_postponing(self, postpones: bool) -> Future<'a> {
+        Future { annotations: self.annotations || postpones, ..self }
+    }
+
     /// Whether an import is from `__future__`. Older versions overlook leading dots.
     pub fn is_import(self, import: &ImportFrom<'_>) -> bool {
         import.module == Some("__future__")

@@ -77,6 +77,7 @@ pub use version::{UnknownVersion, Version};
 /// What `pegasp-bytecode` shares with the tools here. It may change in any release.
 #[doc(hidden)]
 pub mod compiler_support {
+    pub use crate::check::check_with_symtable;
     pub use crate::constant::as_f_string;
     pub use crate::constant::number::fold_number;
     pub use crate::docstring::docstring;

@@ -1,5 +1,6 @@
 //! The questions that are put to both sides. Each module has its twin in `oracle/`.
 
+mod bytecode;
 mod compile;
 mod parse;
 mod tools;
@@ -22,7 +23,7 @@ pub struct Kind {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Kind> {
-    [parse::KINDS, trees::KINDS, tools::KINDS, compile::KINDS].into_iter().flatten()
+    [parse::KINDS, trees::KINDS, tools::KINDS, compile::KINDS, bytecode::KINDS].into_iter().flatten()
 }
 
 pub fn named(name: &str) -> Result<&'static Kind> {

@@ -13,6 +13,8 @@ pub(crate) struct Assembler {
     /// The blocks that have instructions, in order.
     order: Vec<u32>,
     jumps: Vec<Jump>,
+    /// How many instructions come before each block.
+    indices: Vec<u32>,
 }
 
 /// The jump that ends a block.
@@ -57,7 +59,8 @@ impl Assembler {
                     (handler, handler_start) = (instruction.handler, offset);
                 }
                 let mut write = |op: u16, arg: u32| {
-                    self.bytecode[2 * offset as usize..][..2].copy_from_slice(&[op as u8, arg as u8]);
+                    self.bytecode[2 * offset as usize..][..2]
+                        .copy_from_slice(&[op as u8, arg as u8]);
                     offset += 1;
                 };
                 if instruction.arg > 0xff {
@@ -78,6 +81,16 @@ impl Assembler {
         self.order.clear();
         self.jumps.clear();
         graph.blocks.iter_mut().for_each(|block| block.is_seen = false);
+        // A jump starts with the size that the index of its target would need. Near 256 units both
+        // sizes can fit, so the start decides.
+        let (mut id, mut index) = (0, 0);
+        while id != NONE {
+            let block = graph.block_mut(id);
+            (block.offset, id) = (index, block.next);
+            index += block.end - block.start;
+        }
+        self.indices.clear();
+        self.indices.extend(graph.blocks.iter().map(|block| block.offset));
         let (mut id, mut offset, mut defers_place) = (0, 0, false);
         while id != NONE {
             let block = graph.block_mut(id);
@@ -93,7 +106,7 @@ impl Assembler {
                     };
                     self.jumps.push(Jump { block: id, target: last.arg });
                     let end = graph.block(id).end as usize;
-                    graph.code[end - 1].set(op, 0);
+                    graph.code[end - 1].set(op, self.indices[last.arg as usize]);
                 }
                 for instruction in graph.body(id) {
                     offset += size(instruction);
@@ -125,7 +138,8 @@ impl Assembler {
             let from = if block.next == NONE { length } else { graph.block(block.next).offset };
             let to = graph.block(target).offset;
             let jump = &mut graph.code[block.end as usize - 1];
-            let distance = from.abs_diff(if jump.op == END_ASYNC_FOR { to + SEND_TO_END } else { to });
+            let distance =
+                from.abs_diff(if jump.op == END_ASYNC_FOR { to + SEND_TO_END } else { to });
             has_changed |= prefixes(distance) != prefixes(jump.arg);
             jump.arg = distance;
         }
@@ -211,7 +225,9 @@ impl LineTable<'_> {
         }
         self.bytes.push(head(form::LONG));
         self.signed(step);
-        for number in [end_line.wrapping_sub(line), column.wrapping_add(1), end_column.wrapping_add(1)] {
+        for number in
+            [end_line.wrapping_sub(line), column.wrapping_add(1), end_column.wrapping_add(1)]
+        {
             self.unsigned(number as u32);
         }
     }

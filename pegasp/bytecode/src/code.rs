@@ -152,17 +152,23 @@ impl<'m> Constant<'m> {
     {
         let pool = self.owner.pool;
         let items = || {
-            let items = pool.items_of(self.id).iter().map(|&id| Constant { id, ..self }.to_value(arena));
-            descend(|| items.collect::<Option<Vec<_>>>()).map(|items| &*arena.alloc_slice_copy(&items))
+            let items =
+                pool.items_of(self.id).iter().map(|&id| Constant { id, ..self }.to_value(arena));
+            descend(|| items.collect::<Option<Vec<_>>>())
+                .map(|items| &*arena.alloc_slice_copy(&items))
         };
         Some(match pool.get(self.id) {
             Object::None => Value::None,
             Object::Bool(value) => Value::Bool(value),
             Object::Ellipsis => Value::Ellipsis,
             Object::Int(value) => Value::Int(value),
-            Object::BigInt(run) => Value::integer(&BigInt::from_signed_bytes_le(pool.bytes(run)), arena),
+            Object::BigInt(run) => {
+                Value::integer(&BigInt::from_signed_bytes_le(pool.bytes(run)), arena)
+            }
             Object::Float(bits) => Value::Float(f64::from_bits(bits)),
-            Object::Complex(real, imag) => Value::Complex { real: f64::from_bits(real), imag: f64::from_bits(imag) },
+            Object::Complex(real, imag) => {
+                Value::Complex { real: f64::from_bits(real), imag: f64::from_bits(imag) }
+            }
             Object::Str(run) => match str::from_utf8(pool.bytes(run)) {
                 Ok(text) => text.into(),
                 Err(_) => Text::from_code_points(arena, &code_points(pool.bytes(run)))?.into(),
@@ -180,7 +186,9 @@ impl fmt::Display for Constant<'_> {
         let mut list = |open: &str, items: &[Id], close: &str| {
             f.write_str(open)?;
             for (index, &id) in items.iter().enumerate() {
-                descend(|| write!(f, "{}{}", if index > 0 { ", " } else { "" }, Constant { id, ..*self }))?;
+                descend(|| {
+                    write!(f, "{}{}", if index > 0 { ", " } else { "" }, Constant { id, ..*self })
+                })?;
             }
             f.write_str(close)
         };

@@ -6,7 +6,7 @@ use crate::code::Code;
 use crate::codegen::{Workspace, generate};
 use crate::marshal::{self, Stamp};
 use crate::pool::{Id, Pool};
-use crate::{Error, Options};
+use crate::{Error, Options, flags};
 
 /// Does what Python's `compile()` does. For many files, a [`Compiler`] is faster.
 pub fn compile<'s>(source: impl Into<Source<'s>>, options: &Options) -> Result<Module, Error> {
@@ -16,7 +16,10 @@ pub fn compile<'s>(source: impl Into<Source<'s>>, options: &Options) -> Result<M
 }
 
 /// Checks and compiles a tree, which may have been built or transformed.
-pub fn compile_tree<'a>(tree: impl Into<ValidTree<'a>>, options: &Options) -> Result<Module, Error> {
+pub fn compile_tree<'a>(
+    tree: impl Into<ValidTree<'a>>,
+    options: &Options,
+) -> Result<Module, Error> {
     let mut compiler = Compiler::new();
     compiler.compile_tree(tree, options)?;
     Ok(compiler.module)
@@ -37,24 +40,46 @@ impl Default for Compiler {
 impl Compiler {
     /// A compiler that holds no memory yet.
     pub fn new() -> Compiler {
-        let module = Module { pool: Pool::default(), top: Id::NONE, filename: Id::NONE, warnings: Vec::new() };
+        let module = Module {
+            pool: Pool::default(),
+            top: Id::NONE,
+            filename: Id::NONE,
+            warnings: Vec::new(),
+        };
         Compiler { work: Workspace::default(), module }
     }
 
     /// Does what [`compile`] does. The result lasts until the next call.
-    pub fn compile<'s>(&mut self, source: impl Into<Source<'s>>, options: &Options) -> Result<&Module, Error> {
-        let tree = pegasp::parse_with(source, &pegasp::Options { mode: options.mode, top_level_await: options.top_level_await, ..Default::default() })?;
+    pub fn compile<'s>(
+        &mut self,
+        source: impl Into<Source<'s>>,
+        options: &Options,
+    ) -> Result<&Module, Error> {
+        let tree = pegasp::parse_with(
+            source,
+            &pegasp::Options {
+                mode: options.mode,
+                top_level_await: options.top_level_await,
+                ..Default::default()
+            },
+        )?;
         self.compile_tree(&tree, options)
     }
 
     /// Does what [`compile_tree`] does. The result lasts until the next call.
-    pub fn compile_tree<'a>(&mut self, tree: impl Into<ValidTree<'a>>, options: &Options) -> Result<&Module, Error> {
-        let (tree, module) = (tree.into(), &mut self.module);
-        module.warnings = tree.check()?;
-        let table = tree.symtable()?;
+    pub fn compile_tree<'a>(
+        &mut self,
+        tree: impl Into<ValidTree<'a>>,
+        options: &Options,
+    ) -> Result<&Module, Error> {
+        let postpones = options.future_flags & flags::FUTURE_ANNOTATIONS != 0;
+        let (tree, module) = (tree.into().with_postponed_annotations(postpones), &mut self.module);
+        let (warnings, table) = pegasp::compiler_support::check_with_symtable(tree)?;
+        module.warnings = warnings;
         module.pool.reset();
         module.filename = module.pool.file_name(options.filename);
-        module.top = generate(tree, &table, options, &Arena::new(), &mut module.pool, &mut self.work)?;
+        module.top =
+            generate(tree, &table, options, &Arena::new(), &mut module.pool, &mut self.work)?;
         Ok(module)
     }
 }

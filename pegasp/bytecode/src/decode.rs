@@ -29,7 +29,9 @@ impl Instruction {
     /// The offset that it jumps to.
     pub fn target(&self) -> Option<u32> {
         match self.op {
-            Op::JUMP_BACKWARD | Op::JUMP_BACKWARD_NO_INTERRUPT | Op::END_ASYNC_FOR => Some(self.end() - 2 * self.arg),
+            Op::JUMP_BACKWARD | Op::JUMP_BACKWARD_NO_INTERRUPT | Op::END_ASYNC_FOR => {
+                Some(self.end() - 2 * self.arg)
+            }
             op => op.is_jump().then(|| self.end() + 2 * self.arg),
         }
     }
@@ -50,14 +52,20 @@ pub struct Handler {
     pub lasti: bool,
 }
 
-pub(crate) fn instructions(code: &[u8], table: &[u8], first_line: i32) -> impl Iterator<Item = Instruction> {
+pub(crate) fn instructions(
+    code: &[u8],
+    table: &[u8],
+    first_line: i32,
+) -> impl Iterator<Item = Instruction> {
     let mut places = Places { bytes: table.iter(), line: first_line, end: 0 };
-    let mut current = Instruction { offset: 0, op: Op::NOP, arg: 0, lines: None, columns: (None, None) };
+    let mut current =
+        Instruction { offset: 0, op: Op::NOP, arg: 0, lines: None, columns: (None, None) };
     let mut offset = 0;
     from_fn(move || {
         let &[number, low] = code.get(offset as usize..)?.first_chunk()?;
         let high = if current.op == Op::EXTENDED_ARG { current.arg << 8 } else { 0 };
-        (current.offset, current.op, current.arg) = (offset, Op::from_number(number)?, high | u32::from(low));
+        (current.offset, current.op, current.arg) =
+            (offset, Op::from_number(number)?, high | u32::from(low));
         while places.end <= offset {
             places.read(&mut current)?;
         }
@@ -95,11 +103,15 @@ impl Places<'_> {
                 (into.lines, into.columns) = (None, (None, None));
                 return Some(());
             }
-            form::LONG => {
-                (self.signed()?, self.unsigned()?, (self.unsigned()?.checked_sub(1), self.unsigned()?.checked_sub(1)))
-            }
+            form::LONG => (
+                self.signed()?,
+                self.unsigned()?,
+                (self.unsigned()?.checked_sub(1), self.unsigned()?.checked_sub(1)),
+            ),
             form::NO_COLUMNS => (self.signed()?, 0, (None, None)),
-            near @ form::ONE_LINE.. => ((near - form::ONE_LINE).into(), 0, (self.byte(), self.byte())),
+            near @ form::ONE_LINE.. => {
+                ((near - form::ONE_LINE).into(), 0, (self.byte(), self.byte()))
+            }
             high => {
                 let low = self.byte()?;
                 let column = u32::from(high) << 3 | low >> 4;
@@ -107,16 +119,25 @@ impl Places<'_> {
             }
         };
         self.line = self.line.wrapping_add(step);
-        (into.lines, into.columns) = (Some((self.line, self.line.wrapping_add(height as i32))), columns);
+        (into.lines, into.columns) =
+            (Some((self.line, self.line.wrapping_add(height as i32))), columns);
         Some(())
     }
 }
 
 pub(crate) fn handlers(table: &[u8]) -> impl Iterator<Item = Handler> {
     let mut numbers = table.split_inclusive(|byte| byte & 64 == 0);
-    let mut next = move || Some(numbers.next()?.iter().fold(0, |high, &byte| high << 6 | u32::from(byte & 63)));
+    let mut next = move || {
+        Some(numbers.next()?.iter().fold(0, |high, &byte| high << 6 | u32::from(byte & 63)))
+    };
     from_fn(move || {
         let (start, length, target, rest) = (next()?, next()?, next()?, next()?);
-        Some(Handler { start: 2 * start, end: 2 * (start + length), target: 2 * target, depth: rest >> 1, lasti: rest & 1 == 1 })
+        Some(Handler {
+            start: 2 * start,
+            end: 2 * (start + length),
+            target: 2 * target,
+            depth: rest >> 1,
+            lasti: rest & 1 == 1,
+        })
     })
 }

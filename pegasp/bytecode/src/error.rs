@@ -34,7 +34,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Error::Syntax(error) => error.fmt(f),
-            Error::Unsupported(node) => write!(f, "standard Python has no code for this {node} node"),
+            Error::Unsupported(node) => {
+                write!(f, "standard Python has no code for this {node} node")
+            }
             Error::TooLarge => write!(
                 f,
                 "the bytecode would be too large: nested `finally` blocks, generator expressions \

@@ -43,7 +43,9 @@ impl Stamp {
     /// The bytes that a `.pyc` file starts with.
     pub fn header(self) -> [u8; 16] {
         let (flags, rest) = match self {
-            Stamp::Time { seconds, size } => (0, (u64::from(size) << 32 | u64::from(seconds)).to_le_bytes()),
+            Stamp::Time { seconds, size } => {
+                (0, (u64::from(size) << 32 | u64::from(seconds)).to_le_bytes())
+            }
             Stamp::Hash { hash, is_checked } => (if is_checked { 3 } else { 1 }, hash),
         };
         let mut header = [0; 16];
@@ -95,7 +97,10 @@ fn count_holders(pool: &Pool, top: Id) -> Vec<u8> {
             Object::FrozenSet(run) => hold(pool.items(run), 2),
             Object::Code(index) => {
                 let it = pool.code(index);
-                hold(&[it.constants, it.names, it.slot_names, it.line_table, it.exception_table], 1);
+                hold(
+                    &[it.constants, it.names, it.slot_names, it.line_table, it.exception_table],
+                    1,
+                );
             }
             _ => {}
         }
@@ -158,7 +163,9 @@ impl Writer<'_> {
     fn object(&mut self, id: Id) {
         let number = match &self.trial {
             None => self.numbers[id.index()],
-            Some(written) => written.iter().position(|&it| it == id).map_or(UNWRITTEN, |at| at as u32),
+            Some(written) => {
+                written.iter().position(|&it| it == id).map_or(UNWRITTEN, |at| at as u32)
+            }
         };
         if number != UNWRITTEN { self.tagged(b'r', number) } else { self.new_object(id) }
     }
@@ -166,7 +173,9 @@ impl Writer<'_> {
     fn new_object(&mut self, id: Id) {
         let (object, marks) = (self.pool.get(id), self.pool.marks(id));
         match object {
-            Object::None | Object::Bool(_) | Object::Ellipsis => return self.contents(object, 0, 0),
+            Object::None | Object::Bool(_) | Object::Ellipsis => {
+                return self.contents(object, 0, 0);
+            }
             Object::Bytes(run) if self.pool.bytes(run).is_empty() && self.trial.is_none() => {
                 return self.empty_bytes();
             }
@@ -209,7 +218,9 @@ impl Writer<'_> {
                 Ok(small) => self.tagged(b'i' | flag, small as u32),
                 Err(_) => self.big_int(&value.into(), flag),
             },
-            Object::BigInt(run) => self.big_int(&BigInt::from_signed_bytes_le(pool.bytes(run)), flag),
+            Object::BigInt(run) => {
+                self.big_int(&BigInt::from_signed_bytes_le(pool.bytes(run)), flag)
+            }
             Object::Float(bits) => {
                 self.out.push(b'g' | flag);
                 self.out.extend(bits.to_le_bytes());
@@ -275,7 +286,9 @@ impl Writer<'_> {
 
     #[inline]
     fn string(&mut self, text: &[u8], marks: u8, flag: u8) {
-        let tag = |interned: u8, other: u8| flag | if marks & mark::INTERNED != 0 { interned } else { other };
+        let tag = |interned: u8, other: u8| {
+            flag | if marks & mark::INTERNED != 0 { interned } else { other }
+        };
         match u8::try_from(text.len()) {
             _ if marks & mark::ASCII == 0 => self.sized(tag(b't', b'u'), text),
             Ok(length) => {
@@ -299,7 +312,13 @@ impl Writer<'_> {
 
     fn code(&mut self, code: &CodeObject) {
         let (pool, counts) = (self.pool, code.signature);
-        for number in [counts.positional, counts.positional_only, counts.keyword_only, code.stack_size, code.flags] {
+        for number in [
+            counts.positional,
+            counts.positional_only,
+            counts.keyword_only,
+            code.stack_size,
+            code.flags,
+        ] {
             self.long(number);
         }
         self.next_number();

@@ -22,6 +22,12 @@ pub struct Options<'o> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Options { filename: "<unknown>".into(), mode: Mode::default(), optimize: 0, top_level_await: false, future_flags: 0 }
+        Options {
+            filename: "<unknown>".into(),
+            mode: Mode::default(),
+            optimize: 0,
+            top_level_await: false,
+            future_flags: 0,
+        }
     }
 }

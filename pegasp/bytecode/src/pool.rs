@@ -233,7 +233,8 @@ impl Pool {
 
     #[inline(always)]
     fn find(&self, hash: u32, is_it: impl Fn(Id, Object) -> bool) -> Option<Id> {
-        let found = self.table.find(spread(hash), |&(id, it)| it == hash && is_it(id, self.get(id)));
+        let found =
+            self.table.find(spread(hash), |&(id, it)| it == hash && is_it(id, self.get(id)));
         found.map(|&(id, _)| id)
     }
 
@@ -308,7 +309,8 @@ impl Pool {
 
     pub fn byte_string(&mut self, bytes: &[u8]) -> Id {
         let hash = hash_bytes(bytes);
-        let found = self.find(hash, |_, it| matches!(it, Object::Bytes(run) if self.bytes(run) == bytes));
+        let found =
+            self.find(hash, |_, it| matches!(it, Object::Bytes(run) if self.bytes(run) == bytes));
         found.unwrap_or_else(|| {
             let run = self.store(bytes);
             self.add(hash, Object::Bytes(run))
@@ -328,7 +330,8 @@ impl Pool {
 
     fn long_int(&mut self, bytes: &[u8]) -> Id {
         let hash = hash_bytes(bytes);
-        let found = self.find(hash, |_, it| matches!(it, Object::BigInt(run) if self.bytes(run) == bytes));
+        let found =
+            self.find(hash, |_, it| matches!(it, Object::BigInt(run) if self.bytes(run) == bytes));
         found.unwrap_or_else(|| {
             let run = self.store(bytes);
             self.add(hash, Object::BigInt(run))
@@ -347,7 +350,8 @@ impl Pool {
 
     pub fn tuple(&mut self, items: &[Id]) -> Id {
         let hash = hash_of(items);
-        let found = self.find(hash, |_, it| matches!(it, Object::Tuple(run) if self.items(run) == items));
+        let found =
+            self.find(hash, |_, it| matches!(it, Object::Tuple(run) if self.items(run) == items));
         found.unwrap_or_else(|| {
             let run = self.store_items(items);
             self.add(hash, Object::Tuple(run))
@@ -368,7 +372,10 @@ impl Pool {
         };
         let key = sorted(items);
         let hash = hash_of(&key);
-        let found = self.find(hash, |_, it| matches!(it, Object::FrozenSet(run) if sorted(self.items(run)) == key));
+        let found = self.find(
+            hash,
+            |_, it| matches!(it, Object::FrozenSet(run) if sorted(self.items(run)) == key),
+        );
         found.unwrap_or_else(|| {
             let run = self.store_items(items);
             self.add(hash, Object::FrozenSet(run))
@@ -387,7 +394,15 @@ impl Pool {
     /// Python's `==` on code decides what is shared, and that ignores the qualified name.
     pub fn add_code(&mut self, code: CodeObject) -> Id {
         let key = |it: &CodeObject| {
-            (it.name, it.first_line, it.flags, it.constants, it.names, it.line_table, it.exception_table)
+            (
+                it.name,
+                it.first_line,
+                it.flags,
+                it.constants,
+                it.names,
+                it.line_table,
+                it.exception_table,
+            )
         };
         let is_equal = |it: &CodeObject| {
             (key(it), it.signature) == (key(&code), code.signature)
@@ -395,7 +410,8 @@ impl Pool {
                 && self.items_of(it.slot_names) == self.items_of(code.slot_names)
         };
         let hash = hash_of(key(&code));
-        let found = self.find(hash, |_, it| matches!(it, Object::Code(index) if is_equal(self.code(index))));
+        let found = self
+            .find(hash, |_, it| matches!(it, Object::Code(index) if is_equal(self.code(index))));
         found.unwrap_or_else(|| {
             self.codes.push(code);
             self.add(hash, Object::Code(self.codes.len() as u32 - 1))

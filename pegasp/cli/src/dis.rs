@@ -56,20 +56,32 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
         Ok(bytes) => bytes,
         Err(error) => return output.trouble(input::unreadable(path, &error)),
     };
-    let note = |findings: &[_]| output.note(&Report::of_file(path, bytes, findings).render(report::Format::Full, output.stderr));
-    let options = Options { filename: input::python_name(path, &arena), optimize: arguments.level, ..Options::default() };
+    let note = |findings: &[_]| {
+        output.note(
+            &Report::of_file(path, bytes, findings).render(report::Format::Full, output.stderr),
+        )
+    };
+    let options = Options {
+        filename: input::python_name(path, &arena),
+        optimize: arguments.level,
+        ..Options::default()
+    };
     let module = match pegasp_bytecode::compile(bytes, &options) {
         Ok(module) => module,
         Err(Error::Syntax(error)) => {
             note(&findings_of(&error));
             return Status::Invalid;
         }
-        Err(error) => return output.trouble(format_args!("cannot compile {}: {error}", input::name(path))),
+        Err(error) => {
+            return output.trouble(format_args!("cannot compile {}: {error}", input::name(path)));
+        }
     };
     note(module.warnings());
     let Arguments { show_caches, show_offsets, show_positions, specialized, .. } = *arguments;
     let text = match arguments.format {
-        Format::Text => module.code().dis(DisOptions { show_caches, show_offsets, show_positions, specialized }),
+        Format::Text => {
+            module.code().dis(DisOptions { show_caches, show_offsets, show_positions, specialized })
+        }
         Format::Dot => module.code().to_dot(),
     };
     output.print(|out| out.write_all(text.as_bytes()))

@@ -102,7 +102,7 @@ fn plain<'o, 'py, T: PyTypeInfo>(object: &'o Bound<'py, PyAny>) -> Option<&'o Bo
     is_plain.then_some(typed)
 }
 
-fn read_text<'a>(arena: &'a Arena, text: &Bound<'_, PyString>) -> PyResult<Text<'a>> {
+pub fn read_text<'a>(arena: &'a Arena, text: &Bound<'_, PyString>) -> PyResult<Text<'a>> {
     if let Ok(text) = text.to_str() {
         return Ok(Text::from(&*arena.alloc_str(text)));
     }

@@ -75,7 +75,7 @@ pub enum Outcome {
 }
 
 /// The fields of `pegasp.Finding` without the file's name, then the end of the span.
-type Fields<'f> = (
+pub type Fields<'f> = (
     Name,
     &'f str,
     Number,
@@ -154,7 +154,7 @@ impl Settings {
     }
 }
 
-fn fields(finding: &Finding, cell: Option<usize>) -> Fields<'_> {
+pub fn fields(finding: &Finding, cell: Option<usize>) -> Fields<'_> {
     let Finding { kind, stage, class, lineno, offset, end_lineno, end_offset, span, .. } = *finding;
     let (msg, text) = (&finding.msg, finding.text.as_deref());
     let (kind, stage) = (kind.name(), stage.name());

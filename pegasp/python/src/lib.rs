@@ -1,6 +1,7 @@
 //! The native half of the Python package: `pegasp._native`. The other half is in `python/`.
 
 mod collector;
+mod compile;
 mod constant;
 mod convert;
 mod job;
@@ -30,6 +31,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
         return Err(PyImportError::new_err("pegasp cannot be imported in a subinterpreter"));
     }
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("MAGIC", &pegasp_bytecode::MAGIC[..])?;
     module.add("USES_DICT_LAYOUT", cfg!(tested_dict_layout))?;
     module.add_class::<job::Settings>()?;
     module.add_class::<pool::Pool>()?;
@@ -37,6 +39,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<visit::Walker>()?;
     let functions = [
         wrap_pyfunction!(command, module),
+        wrap_pyfunction!(compile::compile, module),
         wrap_pyfunction!(declared_encoding, module),
         wrap_pyfunction!(fstring_bounds, module),
         wrap_pyfunction!(hint_start, module),

@@ -16,6 +16,7 @@ pub struct ValidTree<'a> {
     root: Mod<'a>,
     origin: Origin<'a>,
     top_level_await: bool,
+    pub(crate) postpones_annotations: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -28,19 +29,34 @@ enum Origin<'a> {
 impl<'a> From<&'a Tree> for ValidTree<'a> {
     fn from(tree: &'a Tree) -> ValidTree<'a> {
         let top_level_await = tree.has_top_level_await();
-        ValidTree { root: tree.root(), origin: Origin::Parsed(tree), top_level_await }
+        ValidTree {
+            root: tree.root(),
+            origin: Origin::Parsed(tree),
+            top_level_await,
+            postpones_annotations: false,
+        }
     }
 }
 
 impl<'a> ValidTree<'a> {
     /// For a tree that has been validated.
     pub(crate) fn trusted(root: Mod<'a>, lines: Option<&'a LineIndex>) -> ValidTree<'a> {
-        ValidTree { root, origin: Origin::Built(lines), top_level_await: false }
+        ValidTree {
+            root,
+            origin: Origin::Built(lines),
+            top_level_await: false,
+            postpones_annotations: false,
+        }
     }
 
     /// The same tree with [`top_level_await`](crate::Options::top_level_await) on or off.
     pub fn with_top_level_await(self, top_level_await: bool) -> ValidTree<'a> {
         ValidTree { top_level_await, ..self }
+    }
+
+    /// The same tree, as if it imported `annotations` from `__future__` or only if it does.
+    pub fn with_postponed_annotations(self, postpones_annotations: bool) -> ValidTree<'a> {
+        ValidTree { postpones_annotations, ..self }
     }
 
     /// Whether it may `await` outside functions.

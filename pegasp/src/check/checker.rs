@@ -27,7 +27,7 @@ pub(super) fn check(
         generators,
         warnings,
         scratch: &Arena::new(),
-        future: Future::of(root, version),
+        future: Future::of(root, version).or_postponing(tree.postpones_annotations),
         version,
         errors,
         unit: Unit::default(),

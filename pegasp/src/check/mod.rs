@@ -116,3 +116,21 @@ impl ValidTree<'_> {
         }
     }
 }
+
+/// What [`ValidTree::check`] gives and the symbol table, for one walk less than the two would take.
+pub fn check_with_symtable(tree: ValidTree<'_>) -> Result<(Vec<Finding>, symtable::SymbolTable<'_>), SyntaxError> {
+    tree.require_known_features()?;
+    let (mut drafts, mut errors) = (finally::warnings(tree.root()), Errors::new(Wanted::First));
+    let (generators, table) = symtable::check_and_build(tree, &mut errors);
+    tree.for_each_part(&mut errors, |tree, errors| {
+        if !errors.is_full() {
+            checker::check(tree, Version::LATEST, &generators, &mut drafts, errors);
+        }
+    });
+    let mut warnings = tree.warnings();
+    warnings.extend(drafts.into_iter().map(|draft| tree.warning(draft)));
+    match errors.into_first() {
+        Ok(()) => Ok((warnings, table)),
+        Err(error) => Err(tree.check().err().unwrap_or_else(|| tree.error(error, warnings))),
+    }
+}

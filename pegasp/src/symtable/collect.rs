@@ -85,7 +85,7 @@ impl<'a> Collector<'a> {
             store,
             scope,
             context: Context::default(),
-            future: Future::of(root, version),
+            future: Future::of(root, version).or_postponing(tree.postpones_annotations),
             future_imports: 0,
             version,
             top_level_await: tree.has_top_level_await(),

@@ -82,7 +82,25 @@ pub(crate) fn check(tree: ValidTree<'_>, version: Version, errors: &mut Errors) 
         resolve::check(&mut collector.store, version, &mut collector.errors);
     }
     errors.append(collector.errors);
-    let generators = collector.store.blocks().filter(|(_, block)| block.generator);
+    generators(&collector.store)
+}
+
+/// What [`check`] gives, and the table too. It is only of use if no error is added.
+pub(crate) fn check_and_build<'a>(tree: ValidTree<'a>, errors: &mut Errors) -> (Generators, SymbolTable<'a>) {
+    let length = tree.parsed().map_or(0, |tree| tree.source().len());
+    let Collector { mut store, errors: mut found, .. } =
+        Collector::run(tree, Detail::Symbols, Some(Version::LATEST), errors.wanted, length);
+    let first_copy = store.next_symbol();
+    if !found.is_full() {
+        resolve::resolve(&mut store, &mut found);
+    }
+    errors.append(found);
+    let (places, opened, inner) = Default::default();
+    (generators(&store), SymbolTable { tree, store, first_copy, places, opened, inner })
+}
+
+fn generators(store: &Store) -> Generators {
+    let generators = store.blocks().filter(|(_, block)| block.generator);
     generators.filter_map(|(_, block)| Some((block.node?, block.yields_itself))).collect()
 }
 

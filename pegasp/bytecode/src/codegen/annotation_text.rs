@@ -130,12 +130,16 @@ impl Writer {
                 }
             }),
             Expr::BinOp(it) => {
-                let Some([number, _]) = operator_numbers(it.op) else { return self.unknown = Some(it.op.kind_name()) };
+                let Some([number, _]) = operator_numbers(it.op) else {
+                    return self.unknown = Some(it.op.kind_name());
+                };
                 self.write(it.left, own + Level::from(own == POWER));
                 self.text.extend([" ", OPERATORS[number as usize]]);
                 self.after(" ", it.right, own + Level::from(own != POWER));
             }
-            Expr::BoolOp(it) => self.joined(if own == OR { " or " } else { " and " }, it.values, own + 1),
+            Expr::BoolOp(it) => {
+                self.joined(if own == OR { " or " } else { " and " }, it.values, own + 1)
+            }
             Expr::UnaryOp(it) => match it.op {
                 Unaryop::Not => self.after("not ", it.operand, own),
                 Unaryop::Invert => self.after("~", it.operand, own),
@@ -153,16 +157,28 @@ impl Writer {
             Expr::Lambda(it) => self.lambda(it),
             Expr::Call(it) => self.call(it),
             Expr::Starred(it) => self.after("*", it.value, BIT_OR),
-            Expr::ListComp(it) => self.comprehension(["[", "]"], it.generators, |this| this.write(it.elt, TEST)),
-            Expr::SetComp(it) => self.comprehension(["{", "}"], it.generators, |this| this.write(it.elt, TEST)),
-            Expr::GeneratorExp(it) => self.comprehension(["(", ")"], it.generators, |this| this.write(it.elt, TEST)),
-            Expr::DictComp(it) => self.comprehension(["{", "}"], it.generators, |this| match it.value {
-                Some(value) => this.item(Some(it.key), value),
-                None => this.after("**", it.key, TEST),
-            }),
+            Expr::ListComp(it) => {
+                self.comprehension(["[", "]"], it.generators, |this| this.write(it.elt, TEST))
+            }
+            Expr::SetComp(it) => {
+                self.comprehension(["{", "}"], it.generators, |this| this.write(it.elt, TEST))
+            }
+            Expr::GeneratorExp(it) => {
+                self.comprehension(["(", ")"], it.generators, |this| this.write(it.elt, TEST))
+            }
+            Expr::DictComp(it) => {
+                self.comprehension(["{", "}"], it.generators, |this| match it.value {
+                    Some(value) => this.item(Some(it.key), value),
+                    None => this.after("**", it.key, TEST),
+                })
+            }
             Expr::Await(it) => self.after("await ", it.value, ATOM),
-            Expr::Yield(it) => self.between("(yield", ")", |this| it.value.into_iter().for_each(|it| this.after(" ", it, TEST))),
-            Expr::YieldFrom(it) => self.between("(yield from ", ")", |this| this.write(it.value, TEST)),
+            Expr::Yield(it) => self.between("(yield", ")", |this| {
+                it.value.into_iter().for_each(|it| this.after(" ", it, TEST))
+            }),
+            Expr::YieldFrom(it) => {
+                self.between("(yield from ", ")", |this| this.write(it.value, TEST))
+            }
             Expr::JoinedStr(it) => self.quoted("f", it.values),
             Expr::TemplateStr(it) => self.quoted("t", it.values),
             Expr::FormattedValue(_) | Expr::Interpolation(_) => self.string_part(node),
@@ -173,14 +189,18 @@ impl Writer {
     fn constant(&mut self, value: Value) {
         match value {
             Value::Ellipsis => self.text += "...",
-            Value::Float(_) | Value::Complex { .. } => self.text += &value.to_string().replace("inf", "1e309"),
-            Value::Tuple(items) => self.between("(", if items.len() == 1 { ",)" } else { ")" }, |this| {
-                let start = this.text.len();
-                for &item in items {
-                    this.comma(start);
-                    descend(|| this.constant(item));
-                }
-            }),
+            Value::Float(_) | Value::Complex { .. } => {
+                self.text += &value.to_string().replace("inf", "1e309")
+            }
+            Value::Tuple(items) => {
+                self.between("(", if items.len() == 1 { ",)" } else { ")" }, |this| {
+                    let start = this.text.len();
+                    for &item in items {
+                        this.comma(start);
+                        descend(|| this.constant(item));
+                    }
+                })
+            }
             _ => self.text += &value.to_string(),
         }
     }
@@ -239,7 +259,9 @@ impl Writer {
             default.into_iter().for_each(|default| this.after("=", default, TEST));
         };
         for (index, it) in args.posonlyargs.iter().chain(args.args).enumerate() {
-            let default = (index + args.defaults.len()).checked_sub(positional).map(|index| args.defaults[index]);
+            let default = (index + args.defaults.len())
+                .checked_sub(positional)
+                .map(|index| args.defaults[index]);
             parameter(self, "", it.arg, default);
             if index + 1 == args.posonlyargs.len() {
                 self.text += ", /";
@@ -248,16 +270,28 @@ impl Writer {
         if args.vararg.is_some() || !args.kwonlyargs.is_empty() {
             parameter(self, "*", args.vararg.map_or("", |it| it.arg), None);
         }
-        args.kwonlyargs.iter().zip(args.kw_defaults).for_each(|(it, &default)| parameter(self, "", it.arg, default));
+        args.kwonlyargs
+            .iter()
+            .zip(args.kw_defaults)
+            .for_each(|(it, &default)| parameter(self, "", it.arg, default));
         args.kwarg.into_iter().for_each(|it| parameter(self, "**", it.arg, None));
         self.after(": ", node.body, TEST);
     }
 
-    fn comprehension(&mut self, [open, close]: [&str; 2], loops: &[&ast::Comprehension], element: impl FnOnce(&mut Self)) {
+    fn comprehension(
+        &mut self,
+        [open, close]: [&str; 2],
+        loops: &[&ast::Comprehension],
+        element: impl FnOnce(&mut Self),
+    ) {
         self.between(open, close, |this| {
             element(this);
             for it in loops {
-                this.after(if it.is_async == 0 { " for " } else { " async for " }, it.target, TUPLE);
+                this.after(
+                    if it.is_async == 0 { " for " } else { " async for " },
+                    it.target,
+                    TUPLE,
+                );
                 this.after(" in ", it.iter, OR);
                 it.ifs.iter().for_each(|&condition| this.after(" if ", condition, OR));
             }
@@ -286,12 +320,19 @@ impl Writer {
                 }
                 return;
             }
-            Expr::JoinedStr(it) => return descend(|| it.values.iter().for_each(|&part| self.string_part(part))),
+            Expr::JoinedStr(it) => {
+                return descend(|| it.values.iter().for_each(|&part| self.string_part(part)));
+            }
             Expr::FormattedValue(it) => {
                 self.after("{", it.value, OR);
                 (it.conversion, it.format_spec)
             }
-            Expr::Interpolation(ast::Interpolation { str: Value::Str(text), conversion, format_spec, .. }) => {
+            Expr::Interpolation(ast::Interpolation {
+                str: Value::Str(text),
+                conversion,
+                format_spec,
+                ..
+            }) => {
                 self.text += &format!("{{{text}");
                 (*conversion, *format_spec)
             }

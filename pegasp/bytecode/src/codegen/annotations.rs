@@ -6,11 +6,11 @@ use pegasp::symtable::{Scope, ScopeKind};
 
 use super::unit::UnitKind;
 use super::{Generator, annotation_text};
+use crate::Error;
 use crate::flags::attribute;
 use crate::instruction::{NONE, NOWHERE, Place};
 use crate::opcode::Op::*;
 use crate::opcode::named;
-use crate::Error;
 
 /// The set of the numbers of the annotations that were reached.
 const REACHED: &str = "__conditional_annotations__";
@@ -30,7 +30,8 @@ impl<'a> Generator<'a> {
         if annotations.is_some() && self.has_future_annotations() {
             self.emit(at, SETUP_ANNOTATIONS, 0);
         }
-        if let Some((node, text)) = docstring(body).filter(|_| !(is_module && self.is_interactive)) {
+        if let Some((node, text)) = docstring(body).filter(|_| !(is_module && self.is_interactive))
+        {
             let (at, constant) = (self.at(node), self.docstring_constant(text));
             self.load(at, constant);
             self.store_name(NOWHERE, "__doc__");
@@ -50,7 +51,8 @@ impl<'a> Generator<'a> {
         let lists = &mut self.unit.lists;
         let count = lists.code.len() - end;
         lists.code[start..].rotate_right(count);
-        for index in lists.labels.iter_mut().chain(&mut lists.references).filter(|it| **it != NONE) {
+        for index in lists.labels.iter_mut().chain(&mut lists.references).filter(|it| **it != NONE)
+        {
             *index += count as u32;
         }
     }
@@ -112,7 +114,13 @@ impl<'a> Generator<'a> {
         args: &'a Arguments<'a>,
         returns: Option<Expr<'a>>,
     ) -> u32 {
-        let parameters = args.posonlyargs.iter().chain(args.args).chain(&args.vararg).chain(args.kwonlyargs).chain(&args.kwarg);
+        let parameters = args
+            .posonlyargs
+            .iter()
+            .chain(args.args)
+            .chain(&args.vararg)
+            .chain(args.kwonlyargs)
+            .chain(&args.kwarg);
         let annotations = parameters.filter_map(|it| Some((it.arg, it.annotation?)));
         let mut annotations = annotations.chain(returns.map(|it| ("return", it))).peekable();
         if annotations.peek().is_none() {
@@ -127,7 +135,11 @@ impl<'a> Generator<'a> {
         let mut count = 0;
         for (name, annotation) in annotations {
             self.load_key(at, name);
-            if self.has_future_annotations() { self.postponed(annotation) } else { self.possibly_starred(at, annotation) }
+            if self.has_future_annotations() {
+                self.postponed(annotation)
+            } else {
+                self.possibly_starred(at, annotation)
+            }
             count += 1;
         }
         self.emit_all(at, &[(BUILD_MAP, count), (RETURN_VALUE, 0)]);
@@ -156,7 +168,9 @@ impl<'a> Generator<'a> {
             self.expression(node.target);
         }
         match node.target {
-            Expr::Name(name) if node.simple != 0 && !self.unit.is_function_like => self.note_annotation(node, name.id),
+            Expr::Name(name) if node.simple != 0 && !self.unit.is_function_like => {
+                self.note_annotation(node, name.id)
+            }
             Expr::Attribute(target) if node.value.is_none() => self.evaluate_and_drop(target.value),
             Expr::Subscript(target) if node.value.is_none() => {
                 self.evaluate_and_drop(target.value);
@@ -175,7 +189,8 @@ impl<'a> Generator<'a> {
             return self.emit(at, STORE_SUBSCR, 0);
         }
         let in_class = self.unit.kind == UnitKind::Class;
-        let number = (!in_class || self.unit.conditional_depth > 0).then_some(self.unit.conditional_annotations);
+        let number = (!in_class || self.unit.conditional_depth > 0)
+            .then_some(self.unit.conditional_annotations);
         self.unit.annotations.push((node, number));
         let Some(number) = number else { return };
         self.unit.conditional_annotations += 1;
@@ -195,8 +210,13 @@ impl<'a> Generator<'a> {
 
     fn evaluate_parts(&mut self, index: Expr<'a>) {
         match index {
-            Expr::Slice(it) => [it.lower, it.upper, it.step].into_iter().flatten().for_each(|part| self.evaluate_and_drop(part)),
-            Expr::Tuple(it) => ast::descend(|| it.elts.iter().for_each(|&item| self.evaluate_parts(item))),
+            Expr::Slice(it) => [it.lower, it.upper, it.step]
+                .into_iter()
+                .flatten()
+                .for_each(|part| self.evaluate_and_drop(part)),
+            Expr::Tuple(it) => {
+                ast::descend(|| it.elts.iter().for_each(|&item| self.evaluate_parts(item)))
+            }
             _ => self.evaluate_and_drop(index),
         }
     }

@@ -48,7 +48,13 @@ impl<'a> Generator<'a> {
         self.keywords_and_call(at, name_at, node.args.len(), node.keywords);
     }
 
-    fn keywords_and_call(&mut self, at: Place, names_at: Place, positional: usize, keywords: &'a [&'a Keyword<'a>]) {
+    fn keywords_and_call(
+        &mut self,
+        at: Place,
+        names_at: Place,
+        positional: usize,
+        keywords: &'a [&'a Keyword<'a>],
+    ) {
         if keywords.is_empty() {
             return self.emit(at, CALL, positional as u32);
         }
@@ -70,7 +76,12 @@ impl<'a> Generator<'a> {
         if args.len() + 2 * keywords.len() <= MOST_ON_STACK && !has_stars(args, keywords) {
             self.expressions(args);
             last.into_iter().for_each(|name| self.load_name(at, name));
-            return self.keywords_and_call(at, at, pushed + args.len() + usize::from(last.is_some()), keywords);
+            return self.keywords_and_call(
+                at,
+                at,
+                pushed + args.len() + usize::from(last.is_some()),
+                keywords,
+            );
         }
         match args {
             [Expr::Starred(only)] if pushed == 0 => self.expression(only.value),
@@ -81,7 +92,8 @@ impl<'a> Generator<'a> {
             Some(None) => self.emit(at, BUILD_MAP, 0),
             Some(Some(_)) => {}
         }
-        for (index, run) in keywords.chunk_by(|a, b| a.arg.is_some() && b.arg.is_some()).enumerate() {
+        for (index, run) in keywords.chunk_by(|a, b| a.arg.is_some() && b.arg.is_some()).enumerate()
+        {
             if run[0].arg.is_none() {
                 self.expression(run[0].value);
             } else {
@@ -100,20 +112,33 @@ impl<'a> Generator<'a> {
 
     /// Loads `super().name` with no `super` object, and tells whether that is what the node is.
     #[inline]
-    pub(super) fn super_attribute(&mut self, at: Place, node: &'a ast::Attribute<'a>, is_method: bool) -> bool {
+    pub(super) fn super_attribute(
+        &mut self,
+        at: Place,
+        node: &'a ast::Attribute<'a>,
+        is_method: bool,
+    ) -> bool {
         let Expr::Call(call) = node.value else { return false };
-        if !call.func.as_name().is_some_and(|name| name.id == "super") || !self.is_plain_super(call) || node.attr == "__class__" {
+        if !call.func.as_name().is_some_and(|name| name.id == "super")
+            || !self.is_plain_super(call)
+            || node.attr == "__class__"
+        {
             return false;
         }
         self.expression(call.func);
         self.expressions(call.args);
         if call.args.is_empty() {
-            let (call_at, first) = (self.at(call), self.pool.text(self.unit.lists.locals[0]).to_owned());
+            let (call_at, first) =
+                (self.at(call), self.pool.text(self.unit.lists.locals[0]).to_owned());
             self.load_name(call_at, "__class__");
             self.load_name(call_at, &first);
         }
         let name = self.attribute_index(node.attr);
-        self.emit(at, LOAD_SUPER_ATTR, name << 2 | u32::from(!call.args.is_empty()) << 1 | u32::from(is_method));
+        self.emit(
+            at,
+            LOAD_SUPER_ATTR,
+            name << 2 | u32::from(!call.args.is_empty()) << 1 | u32::from(is_method),
+        );
         let at = self.at_attribute(at, node);
         self.emit(at, NOP, 0);
         true
@@ -121,7 +146,10 @@ impl<'a> Generator<'a> {
 
     fn is_plain_super(&mut self, call: &ast::Call) -> bool {
         let [name, class] = ["super", "__class__"].map(|name| self.pool.name(name));
-        if !call.keywords.is_empty() || self.binding(name) != Binding::GlobalImplicit || self.top.lookup("super").is_some() {
+        if !call.keywords.is_empty()
+            || self.binding(name) != Binding::GlobalImplicit
+            || self.top.lookup("super").is_some()
+        {
             return false;
         }
         match call.args {
@@ -138,7 +166,9 @@ impl<'a> Generator<'a> {
     /// For `any(x for ...)` and the like, a loop that stands in for the call while the name means
     /// the builtin. Gives the label that is to follow the call.
     fn inline_builtin(&mut self, at: Place, node: &'a ast::Call<'a>) -> Option<Label> {
-        let (Expr::Name(function), &[generator @ Expr::GeneratorExp(_)], []) = (node.func, node.args, node.keywords) else {
+        let (Expr::Name(function), &[generator @ Expr::GeneratorExp(_)], []) =
+            (node.func, node.args, node.keywords)
+        else {
             return None;
         };
         let (builtin, collection) = match function.id {

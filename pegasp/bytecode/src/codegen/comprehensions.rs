@@ -52,8 +52,7 @@ impl<'a> Generator<'a> {
             self.guarding_stop_iteration(|this| this.iterate(product, loops, 0));
         } else {
             self.prologue();
-            self.emit(at, build, 0);
-            self.emit(iterable_at, LOAD_FAST, 0);
+            self.emit_all(at, &[(build, 0), (LOAD_FAST, 0)]);
             self.get_iterator(loops[0]);
             self.iterate(product, loops, 0);
             self.emit(at, RETURN_VALUE, 0);
@@ -71,18 +70,24 @@ impl<'a> Generator<'a> {
     fn inlined(&mut self, scope: Scope<'a>, product: Product<'a>, loops: Loops<'a>) {
         let at = product.at;
         let in_class = self.unit.kind == UnitKind::Class && self.unit.innermost == self.unit.scope;
+        let in_module = self.unit.kind == UnitKind::Module;
         let around = mem::replace(&mut self.unit.innermost, scope);
-        let mut changed = SmallVec::<[(Id, Binding, bool); 8]>::new();
+        let mut changed = SmallVec::<[(Id, Binding, bool, bool); 8]>::new();
         let mut saved = SmallVec::<[u32; 4]>::new();
         for symbol in scope.symbols().filter(|it| !it.flags().contains(Flags::PARAMETER)) {
             let (name, inner) = (self.pool.name(symbol.name()), symbol.binding());
             let outer = self.binding(name);
-            let is_own = symbol.flags().contains(Flags::ASSIGNED) && !symbol.flags().contains(Flags::NONLOCAL);
+            let is_own = symbol.flags().contains(Flags::ASSIGNED)
+                && !symbol.flags().contains(Flags::NONLOCAL);
             let is_hidden = is_own && !self.unit.is_function_like;
             let variable = self.variable(name);
-            changed.push((name, outer, variable.is_hidden));
-            if in_class || !matches!((inner, outer), (Binding::Free, _) | (Binding::Cell, Binding::Free)) {
+            changed.push((name, outer, variable.is_hidden, variable.is_imported));
+            if in_class
+                || !matches!((inner, outer), (Binding::Free, _) | (Binding::Cell, Binding::Free))
+            {
                 variable.binding = Some(inner);
+                // In a module, the comprehension's symbol then hides that of an import.
+                variable.is_imported &= !in_module || inner == outer;
             }
             variable.is_hidden |= is_hidden;
             variable.was_hidden |= is_hidden;
@@ -119,9 +124,10 @@ impl<'a> Generator<'a> {
             self.mark(end);
             restore(self);
         }
-        for (name, binding, is_hidden) in changed {
+        for (name, binding, is_hidden, is_imported) in changed {
             let variable = self.variable(name);
-            (variable.binding, variable.is_hidden) = (Some(binding), is_hidden);
+            (variable.binding, variable.is_hidden, variable.is_imported) =
+                (Some(binding), is_hidden, is_imported);
         }
         self.unit.innermost = around;
     }

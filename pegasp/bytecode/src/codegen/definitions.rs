@@ -40,7 +40,11 @@ macro_rules! function {
 function!(FunctionDef, AsyncFunctionDef);
 
 impl<'a> Generator<'a> {
-    pub(super) fn inner_scope(&self, node: impl Node<'a, Any = AnyNode<'a>>, kind: ScopeKind) -> Scope<'a> {
+    pub(super) fn inner_scope(
+        &self,
+        node: impl Node<'a, Any = AnyNode<'a>>,
+        kind: ScopeKind,
+    ) -> Scope<'a> {
         self.unit.innermost.inner(node, kind).expect("the symbol table has walked the same tree")
     }
 
@@ -63,7 +67,12 @@ impl<'a> Generator<'a> {
         }
         self.load(at, code);
         self.emit(at, MAKE_FUNCTION, 0);
-        for bit in [attribute::CLOSURE, attribute::ANNOTATE, attribute::KEYWORD_DEFAULTS, attribute::DEFAULTS] {
+        for bit in [
+            attribute::CLOSURE,
+            attribute::ANNOTATE,
+            attribute::KEYWORD_DEFAULTS,
+            attribute::DEFAULTS,
+        ] {
             if attributes & bit != 0 {
                 self.emit(at, SET_FUNCTION_ATTRIBUTE, bit);
             }
@@ -114,7 +123,8 @@ impl<'a> Generator<'a> {
             positional_only: args.posonlyargs.len() as u32,
             keyword_only: args.kwonlyargs.len() as u32,
         };
-        self.unit.flags = args.vararg.map_or(0, |_| flags::VARARGS) | args.kwarg.map_or(0, |_| flags::VARKEYWORDS);
+        self.unit.flags = args.vararg.map_or(0, |_| flags::VARARGS)
+            | args.kwarg.map_or(0, |_| flags::VARKEYWORDS);
     }
 
     /// Starts a generator or a coroutine, in which a `StopIteration` becomes a `RuntimeError`.
@@ -154,7 +164,11 @@ impl<'a> Generator<'a> {
 
     fn plain_function(&mut self, at: Place, node: Function<'a>, first_line: i32, defaults: u32) {
         let annotate = self.signature_annotations(at, node.name, node.args, node.returns);
-        self.enter_function(self.inner_scope(node.node, ScopeKind::Function), node.args, first_line);
+        self.enter_function(
+            self.inner_scope(node.node, ScopeKind::Function),
+            node.args,
+            first_line,
+        );
         let mut body = self.without_docstring(node.body);
         if let Some((_, text)) = docstring(body) {
             let constant = self.docstring_constant(text);
@@ -197,7 +211,12 @@ impl<'a> Generator<'a> {
             self.type_parameters(node.type_params);
             self.store_name(at, ".type_params");
         }
-        self.enter(UnitKind::Class, self.inner_scope(node, ScopeKind::Class), node.name, first_line);
+        self.enter(
+            UnitKind::Class,
+            self.inner_scope(node, ScopeKind::Class),
+            node.name,
+            first_line,
+        );
         self.unit.privacy = Privacy { class, only: None };
         self.class_body(node, Place::start_of(first_line));
         let code = self.leave();
@@ -263,7 +282,11 @@ impl<'a> Generator<'a> {
         }
         let constant = self.pool.name(name);
         self.load_identifier(at, constant);
-        if is_generic { self.type_parameters(node.type_params) } else { self.load(at, Id::NONE) }
+        if is_generic {
+            self.type_parameters(node.type_params)
+        } else {
+            self.load(at, Id::NONE)
+        }
         self.load_default_format(at);
         self.enter_evaluator(at, self.inner_scope(node, ScopeKind::TypeAlias));
         self.expression(node.value);
@@ -278,7 +301,12 @@ impl<'a> Generator<'a> {
 
     fn enter_generic(&mut self, name: &str, parameters: &'a [TypeParam<'a>], first_line: i32) {
         let scope = self.inner_scope(parameters[0], ScopeKind::TypeParameters);
-        self.enter(UnitKind::Annotations, scope, &format!("<generic parameters of {name}>"), first_line);
+        self.enter(
+            UnitKind::Annotations,
+            scope,
+            &format!("<generic parameters of {name}>"),
+            first_line,
+        );
         self.resume();
     }
 
@@ -296,9 +324,15 @@ impl<'a> Generator<'a> {
     fn type_parameters(&mut self, parameters: &'a [TypeParam<'a>]) {
         for &parameter in parameters {
             let (name, bound, default, plain) = match parameter {
-                TypeParam::TypeVar(it) => (it.name, it.bound, it.default_value, named!(INTRINSIC_1 "TYPEVAR")),
-                TypeParam::ParamSpec(it) => (it.name, None, it.default_value, named!(INTRINSIC_1 "PARAMSPEC")),
-                TypeParam::TypeVarTuple(it) => (it.name, None, it.default_value, named!(INTRINSIC_1 "TYPEVARTUPLE")),
+                TypeParam::TypeVar(it) => {
+                    (it.name, it.bound, it.default_value, named!(INTRINSIC_1 "TYPEVAR"))
+                }
+                TypeParam::ParamSpec(it) => {
+                    (it.name, None, it.default_value, named!(INTRINSIC_1 "PARAMSPEC"))
+                }
+                TypeParam::TypeVarTuple(it) => {
+                    (it.name, None, it.default_value, named!(INTRINSIC_1 "TYPEVARTUPLE"))
+                }
                 other => return self.refuse(other),
             };
             let (at, constant) = (self.at(parameter), self.pool.name(name));

@@ -12,11 +12,19 @@ pub(super) fn is_starred(node: &Expr) -> bool {
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn sequence(&mut self, at: Place, items: &'a [Expr<'a>], context: ExprContext, build: Op) {
+    pub(super) fn sequence(
+        &mut self,
+        at: Place,
+        items: &'a [Expr<'a>],
+        context: ExprContext,
+        build: Op,
+    ) {
         match context {
             ExprContext::Store => {
                 self.unpack(at, items.len(), items.iter().position(is_starred));
-                items.iter().for_each(|&item| self.expression(item.as_starred().map_or(item, |it| it.value)));
+                items.iter().for_each(|&item| {
+                    self.expression(item.as_starred().map_or(item, |it| it.value))
+                });
             }
             ExprContext::Del => self.expressions(items),
             _ => self.display(at, items, build, 0, None),
@@ -33,7 +41,14 @@ impl<'a> Generator<'a> {
 
     /// Builds a tuple, a list or a set: of `pushed` values that are on the stack already, then the
     /// items, and then the variable `last`.
-    pub(super) fn display(&mut self, at: Place, items: &'a [Expr<'a>], build: Op, pushed: usize, last: Option<&str>) {
+    pub(super) fn display(
+        &mut self,
+        at: Place,
+        items: &'a [Expr<'a>],
+        build: Op,
+        pushed: usize,
+        last: Option<&str>,
+    ) {
         let count = pushed + items.len() + usize::from(last.is_some());
         let star = if count > MOST_ON_STACK { Some(0) } else { items.iter().position(is_starred) };
         let (first, rest) = items.split_at(star.unwrap_or(items.len()));
@@ -42,8 +57,11 @@ impl<'a> Generator<'a> {
             last.into_iter().for_each(|name| self.load_name(at, name));
             return self.emit(at, build, count as u32);
         }
-        let (start, add, extend) =
-            if build == BUILD_SET { (BUILD_SET, SET_ADD, SET_UPDATE) } else { (BUILD_LIST, LIST_APPEND, LIST_EXTEND) };
+        let (start, add, extend) = if build == BUILD_SET {
+            (BUILD_SET, SET_ADD, SET_UPDATE)
+        } else {
+            (BUILD_LIST, LIST_APPEND, LIST_EXTEND)
+        };
         self.emit(at, start, (pushed + first.len()) as u32);
         for &item in rest {
             let starred = item.as_starred();
@@ -61,7 +79,13 @@ impl<'a> Generator<'a> {
 
     /// Builds a dict of `count` pairs that `pair` pushes. If that is done pair by pair, the
     /// instructions have the place `long_at`.
-    pub(super) fn pairs(&mut self, at: Place, long_at: Place, count: usize, mut pair: impl FnMut(&mut Self, usize)) {
+    pub(super) fn pairs(
+        &mut self,
+        at: Place,
+        long_at: Place,
+        count: usize,
+        mut pair: impl FnMut(&mut Self, usize),
+    ) {
         if 2 * count <= MOST_ON_STACK {
             (0..count).for_each(|index| pair(self, index));
             return self.emit(at, BUILD_MAP, count as u32);
@@ -80,7 +104,8 @@ impl<'a> Generator<'a> {
         }
         let mut start = 0;
         while start < node.keys.len() {
-            let run = node.keys[start..].iter().take(LONGEST_RUN).take_while(|key| key.is_some()).count();
+            let run =
+                node.keys[start..].iter().take(LONGEST_RUN).take_while(|key| key.is_some()).count();
             if run == 0 {
                 self.expression(node.values[start]);
             } else {

@@ -44,7 +44,11 @@ impl<'a> Generator<'a> {
         let [raised, end] = self.labels();
         self.jump(at, SETUP_FINALLY, raised);
         self.unit.frames.push(Frame::BeforeFinally(node.finalbody));
-        if node.handlers.is_empty() { self.statements(node.body) } else { self.handled(at, node) }
+        if node.handlers.is_empty() {
+            self.statements(node.body)
+        } else {
+            self.handled(at, node)
+        }
         self.unit.frames.pop();
         self.emit(NOWHERE, POP_BLOCK, 0);
         self.statements(node.finalbody);
@@ -178,7 +182,12 @@ impl<'a> Generator<'a> {
         self.emit_all(NOWHERE, &[(POP_BLOCK, 0), (SWAP, 2), (POP_EXCEPT, 0)]);
     }
 
-    pub(super) fn with(&mut self, items: &'a [&'a Withitem<'a>], body: &'a [Stmt<'a>], is_async: bool) {
+    pub(super) fn with(
+        &mut self,
+        items: &'a [&'a Withitem<'a>],
+        body: &'a [Stmt<'a>],
+        is_async: bool,
+    ) {
         let [item, rest @ ..] = items else { return self.statements(body) };
         let (at, [raised, suppressed, end]) = (self.at(item.context_expr), self.labels());
         let (enter, exit) = match is_async {
@@ -211,7 +220,10 @@ impl<'a> Generator<'a> {
         self.jump(NOWHERE, POP_JUMP_IF_TRUE, suppressed);
         self.emit(NOWHERE, RERAISE, 2);
         self.mark(suppressed);
-        self.emit_all(NOWHERE, &[POP_TOP, POP_BLOCK, POP_EXCEPT, POP_TOP, POP_TOP, POP_TOP].map(|op| (op, 0)));
+        self.emit_all(
+            NOWHERE,
+            &[POP_TOP, POP_BLOCK, POP_EXCEPT, POP_TOP, POP_TOP, POP_TOP].map(|op| (op, 0)),
+        );
         self.jump(NOWHERE, JUMP_NO_INTERRUPT, end);
         self.end_handling(cleanup);
         self.mark(end);

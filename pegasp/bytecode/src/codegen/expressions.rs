@@ -97,7 +97,8 @@ impl<'a> Generator<'a> {
                 }
             }
             Expr::BoolOp(node) => {
-                let (end, op) = (self.label(), if self.is_or(node.op) { JUMP_IF_TRUE } else { JUMP_IF_FALSE });
+                let (end, op) =
+                    (self.label(), if self.is_or(node.op) { JUMP_IF_TRUE } else { JUMP_IF_FALSE });
                 for (index, &value) in node.values.iter().enumerate() {
                     if index > 0 {
                         self.jump(at, op, end);
@@ -124,10 +125,18 @@ impl<'a> Generator<'a> {
             Expr::TemplateStr(node) => self.t_string(at, node.values),
             Expr::Interpolation(node) => self.interpolation(at, node),
             Expr::Lambda(node) => self.lambda(at, node),
-            Expr::ListComp(it) => self.comprehension(at, node, BUILD_LIST, it.generators, it.elt, None),
-            Expr::SetComp(it) => self.comprehension(at, node, BUILD_SET, it.generators, it.elt, None),
-            Expr::DictComp(it) => self.comprehension(at, node, BUILD_MAP, it.generators, it.key, it.value),
-            Expr::GeneratorExp(it) => self.comprehension(at, node, YIELD_VALUE, it.generators, it.elt, None),
+            Expr::ListComp(it) => {
+                self.comprehension(at, node, BUILD_LIST, it.generators, it.elt, None)
+            }
+            Expr::SetComp(it) => {
+                self.comprehension(at, node, BUILD_SET, it.generators, it.elt, None)
+            }
+            Expr::DictComp(it) => {
+                self.comprehension(at, node, BUILD_MAP, it.generators, it.key, it.value)
+            }
+            Expr::GeneratorExp(it) => {
+                self.comprehension(at, node, YIELD_VALUE, it.generators, it.elt, None)
+            }
             Expr::Yield(node) => {
                 self.expression_or_none(at, node.value);
                 self.suspend(at);
@@ -161,7 +170,9 @@ impl<'a> Generator<'a> {
     }
 
     fn binary(&mut self, at: Place, node: &'a ast::BinOp<'a>) {
-        if node.op == Operator::Mod && let Some(Expr::JoinedStr(string)) = as_f_string(self.arena, node) {
+        if node.op == Operator::Mod
+            && let Some(Expr::JoinedStr(string)) = as_f_string(self.arena, node)
+        {
             return self.rewritten_format(at, string.values);
         }
         self.expression(node.left);
@@ -234,7 +245,9 @@ impl<'a> Generator<'a> {
     /// Jumps if the truth of an expression is `outcome`.
     pub(super) fn jump_if(&mut self, node: Expr<'a>, outcome: bool, target: Label) {
         match node {
-            Expr::UnaryOp(not) if not.op == Unaryop::Not => descend(|| self.jump_if(not.operand, !outcome, target)),
+            Expr::UnaryOp(not) if not.op == Unaryop::Not => {
+                descend(|| self.jump_if(not.operand, !outcome, target))
+            }
             Expr::BoolOp(ast::BoolOp { op, values: [rest @ .., last], .. }) => descend(|| {
                 let (decisive, end) = (self.is_or(*op), self.label());
                 let decided = if decisive == outcome { target } else { end };
@@ -242,7 +255,9 @@ impl<'a> Generator<'a> {
                 self.jump_if(*last, outcome, target);
                 self.mark(end);
             }),
-            Expr::IfExp(node) => descend(|| self.choose(node, |this, it| this.jump_if(it, outcome, target))),
+            Expr::IfExp(node) => {
+                descend(|| self.choose(node, |this, it| this.jump_if(it, outcome, target)))
+            }
             Expr::Compare(chain) if chain.ops.len() > 1 => {
                 let (at, [failed, end]) = (self.at(node), self.labels());
                 self.chain(at, chain, |this| this.test(at, false, failed));
@@ -320,7 +335,8 @@ impl<'a> Generator<'a> {
 
     /// Pushes an index, or else tells that it pushed the two bounds of a slice.
     pub(super) fn index_or_bounds(&mut self, index: Expr<'a>) -> bool {
-        let slice = index.as_slice().filter(|it| it.step.is_none() && self.constant_slice(it).is_none());
+        let slice =
+            index.as_slice().filter(|it| it.step.is_none() && self.constant_slice(it).is_none());
         let Some(slice) = slice else {
             self.expression(index);
             return false;
@@ -331,7 +347,8 @@ impl<'a> Generator<'a> {
     }
 
     fn constant_slice(&self, node: &ast::Slice<'a>) -> Option<[Value<'a>; 3]> {
-        let part = |part: Option<Expr<'a>>| part.map_or(Some(Value::None), |it| self.constant_of(it));
+        let part =
+            |part: Option<Expr<'a>>| part.map_or(Some(Value::None), |it| self.constant_of(it));
         Some([part(node.lower)?, part(node.upper)?, part(node.step)?])
     }
 
@@ -368,7 +385,11 @@ impl<'a> Generator<'a> {
         self.jump(at, SETUP_FINALLY, thrown);
         self.emit(at, YIELD_VALUE, 1);
         self.emit(NOWHERE, POP_BLOCK, 0);
-        self.emit(at, RESUME, if is_await { resume::AFTER_AWAIT } else { resume::AFTER_YIELD_FROM });
+        self.emit(
+            at,
+            RESUME,
+            if is_await { resume::AFTER_AWAIT } else { resume::AFTER_YIELD_FROM },
+        );
         self.jump(at, JUMP_NO_INTERRUPT, send);
         self.mark(thrown);
         self.emit(at, CLEANUP_THROW, 0);

@@ -80,7 +80,9 @@ pub(crate) fn generate<'a>(
 ) -> Result<Id, Error> {
     let (root, top) = (tree.root(), table.top());
     let mut future_flags = options.future_flags & flags::FUTURE;
-    for (feature, flag) in [("annotations", flags::FUTURE_ANNOTATIONS), ("barry_as_FLUFL", flags::FUTURE_BARRY)] {
+    for (feature, flag) in
+        [("annotations", flags::FUTURE_ANNOTATIONS), ("barry_as_FLUFL", flags::FUTURE_BARRY)]
+    {
         future_flags |= if imports_feature(root, feature) { flag } else { 0 };
     }
     let name = pool.name("<module>");
@@ -162,16 +164,25 @@ impl<'a> Generator<'a> {
 
     fn at_other_line(&mut self, span: Span) -> Place {
         let Some(lines) = self.lines.filter(|_| span.is_in_source()) else {
-            let Location { lineno, col_offset, end_lineno, end_col_offset } = self.tree.location(span);
-            return Place { line: lineno, end_line: end_lineno, column: col_offset, end_column: end_col_offset };
+            let Location { lineno, col_offset, end_lineno, end_col_offset } =
+                self.tree.location(span);
+            return Place {
+                line: lineno,
+                end_line: end_lineno,
+                column: col_offset,
+                end_column: end_col_offset,
+            };
         };
-        let start_of = |line: i32| lines.line_start(line as usize).map_or(1 << 31, |start| start as u32);
+        let start_of =
+            |line: i32| lines.line_start(line as usize).map_or(1 << 31, |start| start as u32);
         // Most nodes are on the line of the last one, or just below it.
-        let line_of = |offset: u32, near: i32| match start_of(near.max(1)) <= offset {
-            true => (near.max(1)..near + 4).find(|&line| offset < start_of(line + 1)),
-            false => None,
-        }
-        .unwrap_or_else(|| lines.line_and_column(offset).0 as i32);
+        let line_of = |offset: u32, near: i32| {
+            match start_of(near.max(1)) <= offset {
+                true => (near.max(1)..near + 4).find(|&line| offset < start_of(line + 1)),
+                false => None,
+            }
+            .unwrap_or_else(|| lines.line_and_column(offset).0 as i32)
+        };
         let line = line_of(span.start, self.line.0);
         let end_line = line_of(span.end, line);
         self.line = (line, start_of(line), start_of(line + 1));
@@ -186,7 +197,10 @@ impl<'a> Generator<'a> {
 
     #[inline]
     fn emit_all(&mut self, at: Place, instructions: &[(Op, u32)]) {
-        self.unit.lists.code.extend(instructions.iter().map(|&(op, arg)| Instruction::new(op, arg, at)));
+        self.unit
+            .lists
+            .code
+            .extend(instructions.iter().map(|&(op, arg)| Instruction::new(op, arg, at)));
     }
 
     #[inline]

@@ -12,7 +12,8 @@ use crate::opcode::Op::{self, *};
 use crate::pool::Id;
 
 /// The cells that a class makes for the scopes inside it, in the order of their slots.
-pub(super) const CLASS_CELLS: [&str; 3] = ["__class__", "__classdict__", "__conditional_annotations__"];
+pub(super) const CLASS_CELLS: [&str; 3] =
+    ["__class__", "__classdict__", "__conditional_annotations__"];
 
 /// Marks the index of a free name, as against that of a cell, until the slots are laid out.
 pub(super) const FREE: u32 = 1 << 31;
@@ -31,7 +32,7 @@ pub(super) struct Variable {
     pub is_hidden: bool,
     pub was_hidden: bool,
     /// Whether the module imports it. This holds in all units.
-    is_imported: bool,
+    pub is_imported: bool,
 }
 
 const UNKNOWN: Variable = Variable {
@@ -146,7 +147,11 @@ impl<'a> Generator<'a> {
 
     #[inline]
     pub(super) fn mangled(&mut self, name: &str) -> Id {
-        if name.starts_with("__") { self.pool.name(&self.unit.privacy.mangle(name)) } else { self.pool.name(name) }
+        if name.starts_with("__") {
+            self.pool.name(&self.unit.privacy.mangle(name))
+        } else {
+            self.pool.name(name)
+        }
     }
 
     /// The index among the code object's names of an attribute or a module.
@@ -167,7 +172,10 @@ impl<'a> Generator<'a> {
             return binding;
         }
         let symbol = self.unit.scope.lookup(self.pool.text(name));
-        *self.variable(name).binding.insert(symbol.map_or(Binding::GlobalImplicit, |it| it.binding()))
+        *self
+            .variable(name)
+            .binding
+            .insert(symbol.map_or(Binding::GlobalImplicit, |it| it.binding()))
     }
 
     /// The slot of one of the cells that a class makes.
@@ -200,7 +208,11 @@ impl<'a> Generator<'a> {
                 (pick(LOAD_FAST, STORE_FAST, DELETE_FAST), self.local_slot(name))
             }
             Binding::Cell | Binding::Free => {
-                let slot = if binding == Binding::Cell { self.cell_slot(name) } else { self.free_slot(name) };
+                let slot = if binding == Binding::Cell {
+                    self.cell_slot(name)
+                } else {
+                    self.free_slot(name)
+                };
                 if is_load && in_class && !self.is_in_inlined_comprehension() {
                     self.emit(at, LOAD_LOCALS, 0);
                     (LOAD_FROM_DICT_OR_DEREF, slot)
@@ -219,7 +231,10 @@ impl<'a> Generator<'a> {
                 || binding == Binding::GlobalExplicit
                 || is_load && in_class && self.is_in_inlined_comprehension() =>
             {
-                (pick(LOAD_GLOBAL, STORE_GLOBAL, DELETE_GLOBAL), self.name_index(name) << u32::from(is_load))
+                (
+                    pick(LOAD_GLOBAL, STORE_GLOBAL, DELETE_GLOBAL),
+                    self.name_index(name) << u32::from(is_load),
+                )
             }
             _ => (pick(LOAD_NAME, STORE_NAME, DELETE_NAME), self.name_index(name)),
         };
@@ -238,7 +253,12 @@ impl<'a> Generator<'a> {
 
     /// The slot of the cell that a scope inside this one is given for a name.
     pub(super) fn closure_slot(&mut self, name: Id) -> u32 {
-        let is_own = self.unit.kind == UnitKind::Class && CLASS_CELLS.contains(&self.pool.text(name));
-        if is_own || self.binding(name) == Binding::Cell { self.cell_slot(name) } else { self.free_slot(name) }
+        let is_own =
+            self.unit.kind == UnitKind::Class && CLASS_CELLS.contains(&self.pool.text(name));
+        if is_own || self.binding(name) == Binding::Cell {
+            self.cell_slot(name)
+        } else {
+            self.free_slot(name)
+        }
     }
 }

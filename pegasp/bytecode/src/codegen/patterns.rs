@@ -39,7 +39,9 @@ fn is_ignored(pattern: Pattern) -> bool {
 impl<'a> Generator<'a> {
     pub(super) fn match_statement(&mut self, node: &'a ast::Match<'a>) {
         let (cases, default) = match node.cases {
-            [cases @ .., last] if !cases.is_empty() && is_wildcard(last.pattern) => (cases, Some(last)),
+            [cases @ .., last] if !cases.is_empty() && is_wildcard(last.pattern) => {
+                (cases, Some(last))
+            }
             cases => (cases, None),
         };
         let end = self.label();
@@ -172,10 +174,14 @@ impl<'a> Generator<'a> {
         self.fail_by(at, POP_JUMP_IF_FALSE, state);
         match star {
             None => self.require_length(at, Cmpop::Eq, items.len(), state),
-            Some(_) if items.len() > 1 => self.require_length(at, Cmpop::GtE, items.len() - 1, state),
+            Some(_) if items.len() > 1 => {
+                self.require_length(at, Cmpop::GtE, items.len() - 1, state)
+            }
             Some(_) => {}
         }
-        if !items.iter().all(|&item| is_ignored(item)) && star.is_none_or(|star| !is_ignored(items[star])) {
+        if !items.iter().all(|&item| is_ignored(item))
+            && star.is_none_or(|star| !is_ignored(items[star]))
+        {
             self.unpack(at, items.len(), star);
             state.held += items.len() - 1;
             return self.each_held(items, state);
@@ -197,7 +203,12 @@ impl<'a> Generator<'a> {
         self.emit(at, POP_TOP, 0);
     }
 
-    fn mapping_pattern(&mut self, at: Place, node: &'a ast::MatchMapping<'a>, state: &mut Matching<'a>) {
+    fn mapping_pattern(
+        &mut self,
+        at: Place,
+        node: &'a ast::MatchMapping<'a>,
+        state: &mut Matching<'a>,
+    ) {
         let count = node.keys.len();
         state.held += 1;
         self.emit(at, MATCH_MAPPING, 0);
@@ -218,21 +229,33 @@ impl<'a> Generator<'a> {
             return self.emit_all(at, &[(POP_TOP, 0), (POP_TOP, 0)]);
         }
         // The rest is a copy of the subject, less the keys.
-        self.emit_all(at, &[(BUILD_MAP, 0), (SWAP, 3), (DICT_UPDATE, 2), (UNPACK_SEQUENCE, count as u32)]);
+        self.emit_all(
+            at,
+            &[(BUILD_MAP, 0), (SWAP, 3), (DICT_UPDATE, 2), (UNPACK_SEQUENCE, count as u32)],
+        );
         for left in (1..=count as u32).rev() {
             self.emit_all(at, &[(COPY, left + 1), (SWAP, 2), (DELETE_SUBSCR, 0)]);
         }
         self.capture(at, node.rest, state);
     }
 
-    fn class_pattern(&mut self, at: Place, node: &'a ast::MatchClass<'a>, state: &mut Matching<'a>) {
+    fn class_pattern(
+        &mut self,
+        at: Place,
+        node: &'a ast::MatchClass<'a>,
+        state: &mut Matching<'a>,
+    ) {
         self.expression(node.cls);
         self.load_identifiers(at, node.kwd_attrs.iter().copied());
         self.emit(at, MATCH_CLASS, node.patterns.len() as u32);
         self.unpack_unless_none(at, node.patterns.len() + node.kwd_patterns.len(), state);
         for &pattern in node.patterns.iter().chain(node.kwd_patterns) {
             state.held -= 1;
-            if is_wildcard(pattern) { self.emit(at, POP_TOP, 0) } else { self.pattern(pattern, state) }
+            if is_wildcard(pattern) {
+                self.emit(at, POP_TOP, 0)
+            } else {
+                self.pattern(pattern, state)
+            }
         }
     }
 
@@ -246,7 +269,8 @@ impl<'a> Generator<'a> {
             let order = order.get_or_insert_with(|| own.captures.clone());
             for (wanted, name) in order.iter().enumerate().rev() {
                 let found = own.captures.iter().take(wanted + 1).rposition(|it| it == name);
-                if let Some(found) = found.filter(|&found| found != wanted && self.error.is_none()) {
+                if let Some(found) = found.filter(|&found| found != wanted && self.error.is_none())
+                {
                     own.captures[..=wanted].rotate_left(found + 1);
                     (0..=found).for_each(|_| self.sink(own_at, wanted + 1));
                 }

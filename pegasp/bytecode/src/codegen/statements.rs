@@ -132,14 +132,15 @@ impl<'a> Generator<'a> {
         let mut at = self.at(node);
         // A constant is loaded last, so that nothing has to be kept while blocks are left.
         let constant = node.value.map_or(Some(ast::Value::None), |value| self.constant_of(value));
-        let value_at = node.value.map(|value| self.at(value)).filter(|it| it.line == at.line);
+        let value_at = node.value.map(|value| self.at(value));
+        let on_same_line = value_at.filter(|it| it.line == at.line);
         if let (Some(value), None) = (node.value, constant) {
             self.expression(value);
         } else if let Some(value_at) = value_at {
-            at = value_at;
-            self.emit(at, NOP, 0);
+            self.emit(value_at, NOP, 0);
+            at = on_same_line.unwrap_or(at);
         }
-        if value_at.is_none() {
+        if on_same_line.is_none() {
             self.emit(at, NOP, 0);
         }
         self.unwind(&mut at, constant.is_none(), false);

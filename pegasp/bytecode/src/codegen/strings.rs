@@ -31,7 +31,12 @@ impl<'a> Generator<'a> {
         });
     }
 
-    fn join(&mut self, at: Place, parts: &'a [Expr<'a>], mut push: impl FnMut(&mut Self, Expr<'a>)) {
+    fn join(
+        &mut self,
+        at: Place,
+        parts: &'a [Expr<'a>],
+        mut push: impl FnMut(&mut Self, Expr<'a>),
+    ) {
         if parts.len() > MOST_ON_STACK {
             self.load_value(at, "".into());
             let join = self.attribute_index("join");
@@ -101,7 +106,8 @@ impl<'a> Generator<'a> {
 fn without_tabs(text: &[u8]) -> Vec<u8> {
     let (mut expanded, mut column) = (Vec::with_capacity(text.len()), 0);
     for character in characters(text) {
-        let (shown, count) = if character == b"\t" { (&b" "[..], 8 - column % 8) } else { (character, 1) };
+        let (shown, count) =
+            if character == b"\t" { (&b" "[..], 8 - column % 8) } else { (character, 1) };
         (0..count).for_each(|_| expanded.extend(shown));
         column = if matches!(character, b"\n" | b"\r") { 0 } else { column + count };
     }
@@ -112,7 +118,9 @@ fn without_tabs(text: &[u8]) -> Vec<u8> {
 fn dedented(text: &[u8]) -> Vec<u8> {
     let indent = |from: usize| text[from..].iter().take_while(|&&byte| byte == b' ').count();
     let starts = || memchr::memchr_iter(b'\n', text).map(|end| end + 1);
-    let with_text = starts().map(|start| (start, indent(start))).filter(|(start, indent)| text.get(start + indent).is_some_and(|&byte| byte != b'\n'));
+    let with_text = starts()
+        .map(|start| (start, indent(start)))
+        .filter(|(start, indent)| text.get(start + indent).is_some_and(|&byte| byte != b'\n'));
     let margin = with_text.map(|(_, indent)| indent).min().unwrap_or(0);
     let (mut result, mut from) = (Vec::with_capacity(text.len()), indent(0));
     for start in starts() {

@@ -81,8 +81,15 @@ pub(super) struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(kind: UnitKind, scope: Scope<'a>, name: Id, first_line: i32, mut lists: Lists) -> Self {
-        let Lists { code, labels, references, constants, names, locals, cells, free, .. } = &mut lists;
+    pub fn new(
+        kind: UnitKind,
+        scope: Scope<'a>,
+        name: Id,
+        first_line: i32,
+        mut lists: Lists,
+    ) -> Self {
+        let Lists { code, labels, references, constants, names, locals, cells, free, .. } =
+            &mut lists;
         code.clear();
         [labels, references].into_iter().for_each(Vec::clear);
         [constants, names, locals, cells, free].into_iter().for_each(Vec::clear);
@@ -124,7 +131,8 @@ impl<'a> Generator<'a> {
     /// Starts a code object inside the current one. [`Generator::prologue`] comes next.
     pub(super) fn enter(&mut self, kind: UnitKind, scope: Scope<'a>, name: &str, first_line: i32) {
         let id = self.pool.name(name);
-        let mut unit = Unit::new(kind, scope, id, first_line, self.work.spare.pop().unwrap_or_default());
+        let mut unit =
+            Unit::new(kind, scope, id, first_line, self.work.spare.pop().unwrap_or_default());
         (unit.qualified_name, unit.privacy) = (self.qualify(kind, name), self.unit.privacy);
         self.around.push(mem::replace(&mut self.unit, unit));
         self.begin();
@@ -140,7 +148,9 @@ impl<'a> Generator<'a> {
             let symbol = parent.scope.lookup(&parent.privacy.mangle(name));
             symbol.is_some_and(|it| it.binding() == Binding::GlobalExplicit)
         };
-        if parent.kind == UnitKind::Module || matches!(kind, UnitKind::Function | UnitKind::Class) && is_global() {
+        if parent.kind == UnitKind::Module
+            || matches!(kind, UnitKind::Function | UnitKind::Class) && is_global()
+        {
             return self.pool.name(name);
         }
         let joint = if parent.kind == UnitKind::Function { ".<locals>." } else { "." };
@@ -162,7 +172,9 @@ impl<'a> Generator<'a> {
                 self.local_slot(name);
                 self.variable(name).binding = Some(symbol.binding());
             }
-            if symbol.binding() == Binding::Cell || symbol.flags().contains(Flags::COMPREHENSION_CELL) {
+            if symbol.binding() == Binding::Cell
+                || symbol.flags().contains(Flags::COMPREHENSION_CELL)
+            {
                 cells.push(symbol.name());
             }
             if is_free(symbol) {
@@ -176,7 +188,8 @@ impl<'a> Generator<'a> {
         cells.sort_unstable();
         free.sort_unstable();
         if self.unit.kind == UnitKind::Class {
-            let is_needed = |name: &&str| scope.children().any(|it| it.lookup(name).is_some_and(is_free));
+            let is_needed =
+                |name: &&str| scope.children().any(|it| it.lookup(name).is_some_and(is_free));
             cells.extend(CLASS_CELLS.into_iter().filter(is_needed));
         }
         if scope.has_conditional_annotations() {
@@ -237,7 +250,8 @@ impl<'a> Generator<'a> {
             (has(flags::VARARGS), slot::POSITIONAL | slot::VARIADIC),
             (has(flags::VARKEYWORDS), slot::KEYWORD | slot::VARIADIC),
         ];
-        let mut parameters = parameters.into_iter().flat_map(|(count, kind)| (0..count).map(move |_| kind));
+        let mut parameters =
+            parameters.into_iter().flat_map(|(count, kind)| (0..count).map(move |_| kind));
         let (lists, known) = (&mut self.unit.lists, &self.work.names);
         let mut names = SmallVec::from_slice(&lists.locals);
         let mut kinds: SmallVec<[u8; 32]> = SmallVec::new();
@@ -268,8 +282,20 @@ impl<'a> Generator<'a> {
             instruction.arg = match instruction.pair() {
                 (COPY_FREE_VARS, _) => lists.free.len() as u32,
                 (MAKE_CELL, NONE) => in_order.next().unwrap_or(0),
-                (MAKE_CELL | LOAD_CLOSURE | LOAD_DEREF | STORE_DEREF | DELETE_DEREF | LOAD_FROM_DICT_OR_DEREF, arg) => {
-                    if arg & FREE == 0 { cells[arg as usize] } else { first_free + (arg - FREE) }
+                (
+                    MAKE_CELL
+                    | LOAD_CLOSURE
+                    | LOAD_DEREF
+                    | STORE_DEREF
+                    | DELETE_DEREF
+                    | LOAD_FROM_DICT_OR_DEREF,
+                    arg,
+                ) => {
+                    if arg & FREE == 0 {
+                        cells[arg as usize]
+                    } else {
+                        first_free + (arg - FREE)
+                    }
                 }
                 (_, arg) => arg,
             };
@@ -299,9 +325,11 @@ impl<'a> Generator<'a> {
         let (mut slot_names, kinds) = self.lay_out_slots();
         let flags = self.unit.flags | self.scope_flags() | self.future_flags;
         let (unit, pool) = (&mut self.unit, &mut *self.pool);
-        let (graph, assembler, lists) = (&mut self.work.graph, &mut self.work.assembler, &mut unit.lists);
+        let (graph, assembler, lists) =
+            (&mut self.work.graph, &mut self.work.assembler, &mut unit.lists);
         graph.load(&mut lists.code, &lists.labels, &lists.references);
-        let slots = Slots { parameters: unit.parameters, locals: lists.locals.len(), all: kinds.len() };
+        let slots =
+            Slots { parameters: unit.parameters, locals: lists.locals.len(), all: kinds.len() };
         let stack_size = graph.optimize(Constants { pool, list: &mut lists.constants }, slots);
         assembler.run(graph, unit.first_line);
         let slot_names = if unit.scope.kind() == ScopeKind::Annotation {

@@ -11,7 +11,11 @@ use crate::opcode::Op::*;
 #[derive(Clone, Copy)]
 pub(super) enum Frame<'a> {
     /// `held` counts the values that it keeps on the stack.
-    Loop { start: Label, end: Label, held: u32 },
+    Loop {
+        start: Label,
+        end: Label,
+        held: u32,
+    },
     /// The body of a `try` with handlers.
     Try,
     /// All that comes before this `finally` body.
@@ -22,7 +26,10 @@ pub(super) enum Frame<'a> {
     Returning,
     /// The body of a handler, with the name of its exception.
     Handler(Option<&'a str>),
-    With { at: Place, is_async: bool },
+    With {
+        at: Place,
+        is_async: bool,
+    },
 }
 
 impl<'a> Generator<'a> {
@@ -43,7 +50,8 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn is_in_try(&self) -> bool {
-        let is_try = |it: &Frame| !matches!(it, Frame::Loop { .. } | Frame::With { .. } | Frame::Returning);
+        let is_try =
+            |it: &Frame| !matches!(it, Frame::Loop { .. } | Frame::With { .. } | Frame::Returning);
         self.unit.frames.iter().any(is_try)
     }
 
@@ -61,7 +69,12 @@ impl<'a> Generator<'a> {
 
     /// Leaves all frames, or those inside the nearest loop, which it then gives. `keeps_top` spares
     /// the value on top of the stack.
-    pub(super) fn unwind(&mut self, at: &mut Place, keeps_top: bool, stops_at_loop: bool) -> Option<Frame<'a>> {
+    pub(super) fn unwind(
+        &mut self,
+        at: &mut Place,
+        keeps_top: bool,
+        stops_at_loop: bool,
+    ) -> Option<Frame<'a>> {
         let frame = *self.unit.frames.last()?;
         if stops_at_loop && matches!(frame, Frame::Loop { .. }) {
             return Some(frame);

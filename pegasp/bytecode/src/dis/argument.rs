@@ -5,7 +5,8 @@ use std::fmt::Write;
 use super::{ARGUMENT_WIDTH, NAME_WIDTH, number, pad};
 use crate::opcode::Op::*;
 use crate::opcode::{
-    COMMON_CONSTANTS, COMPARE_AS_BOOL, COMPARISONS, INTRINSICS_1, INTRINSICS_2, OPERATORS, SPECIAL_METHODS,
+    COMMON_CONSTANTS, COMPARE_AS_BOOL, COMPARISONS, INTRINSICS_1, INTRINSICS_2, OPERATORS,
+    SPECIAL_METHODS,
 };
 use crate::{Code, Constant, Instruction};
 
@@ -28,7 +29,14 @@ impl<'m> Listing<'m> {
         labels.sort_unstable();
         labels.dedup();
         let slots = code.slots().map(|(name, _)| name).collect();
-        Listing { code, instructions, labels, names: code.names().collect(), slots, constants: code.consts().collect() }
+        Listing {
+            code,
+            instructions,
+            labels,
+            names: code.names().collect(),
+            slots,
+            constants: code.consts().collect(),
+        }
     }
 
     pub fn label(&self, offset: u32) -> Option<u32> {
@@ -55,21 +63,32 @@ impl<'m> Listing<'m> {
         let pieces = match op {
             LOAD_CONST => return write!(out, "{}", self.constants[arg]).unwrap_or(()),
             _ if let Some(label) = instruction.target().and_then(|it| self.label(it)) => {
-                return write!(out, "{} L{label}", if op == END_ASYNC_FOR { "from" } else { "to" }).unwrap_or(());
+                return write!(out, "{} L{label}", if op == END_ASYNC_FOR { "from" } else { "to" })
+                    .unwrap_or(());
             }
-            SET_FUNCTION_ATTRIBUTE => {
-                [["defaults", "kwdefaults", "annotations", "closure", "annotate"][arg.ilog2() as usize], "", ""]
-            }
+            SET_FUNCTION_ATTRIBUTE => [
+                ["defaults", "kwdefaults", "annotations", "closure", "annotate"]
+                    [arg.ilog2() as usize],
+                "",
+                "",
+            ],
             LOAD_GLOBAL => [self.names[arg >> 1], when(arg & 1 == 1, " + NULL"), ""],
             LOAD_ATTR => [self.names[arg >> 1], when(arg & 1 == 1, " + NULL|self"), ""],
             LOAD_SUPER_ATTR => [self.names[arg >> 2], when(arg & 1 == 1, " + NULL|self"), ""],
-            IMPORT_NAME => [self.names[arg >> 2], when(arg & 1 == 1, " + lazy"), when(arg & 3 == 2, " + eager")],
+            IMPORT_NAME => [
+                self.names[arg >> 2],
+                when(arg & 1 == 1, " + lazy"),
+                when(arg & 3 == 2, " + eager"),
+            ],
             _ if op.has_name() => [self.names[arg], "", ""],
-            LOAD_FAST_LOAD_FAST | LOAD_FAST_BORROW_LOAD_FAST_BORROW | STORE_FAST_LOAD_FAST | STORE_FAST_STORE_FAST => {
-                [self.slots[arg >> 4], ", ", self.slots[arg & 15]]
-            }
+            LOAD_FAST_LOAD_FAST
+            | LOAD_FAST_BORROW_LOAD_FAST_BORROW
+            | STORE_FAST_LOAD_FAST
+            | STORE_FAST_STORE_FAST => [self.slots[arg >> 4], ", ", self.slots[arg & 15]],
             _ if op.has_slot() => [self.slots[arg], "", ""],
-            COMPARE_OP if instruction.arg & COMPARE_AS_BOOL != 0 => ["bool(", COMPARISONS[arg >> 5], ")"],
+            COMPARE_OP if instruction.arg & COMPARE_AS_BOOL != 0 => {
+                ["bool(", COMPARISONS[arg >> 5], ")"]
+            }
             COMPARE_OP => [COMPARISONS[arg >> 5], "", ""],
             _ => {
                 let table: &[&str] = match op {

@@ -21,15 +21,23 @@ impl Code<'_> {
 }
 
 fn escaped(text: &str) -> String {
-    let mut shown: String = text.chars().take(MOST_CHARACTERS).filter(|c| !c.is_control()).collect();
+    let mut shown: String =
+        text.chars().take(MOST_CHARACTERS).filter(|c| !c.is_control()).collect();
     shown.extend(text.chars().nth(MOST_CHARACTERS).map(|_| '…'));
     shown.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
 fn cluster(listing: &Listing, number: usize, out: &mut String) -> fmt::Result {
-    writeln!(out, "  subgraph cluster_{number} {{\n    label=\"{}\"", escaped(listing.code.qualname()))?;
+    writeln!(
+        out,
+        "  subgraph cluster_{number} {{\n    label=\"{}\"",
+        escaped(listing.code.qualname())
+    )?;
     let handlers: Vec<_> = listing.code.handlers().collect();
-    for block in listing.instructions.chunk_by(|a, b| !a.op.ends_block() && listing.label(b.offset).is_none()) {
+    for block in listing
+        .instructions
+        .chunk_by(|a, b| !a.op.ends_block() && listing.label(b.offset).is_none())
+    {
         let (start, last) = (block[0].offset, block[block.len() - 1]);
         write!(out, "    b{number}_{start} [label=\"")?;
         if let Some(label) = listing.label(start) {
@@ -41,13 +49,17 @@ fn cluster(listing: &Listing, number: usize, out: &mut String) -> fmt::Result {
             write!(out, "{}\\l", escaped(&line))?;
         }
         writeln!(out, "\"]")?;
-        let handler = handlers.get(handlers.partition_point(|it| it.end <= start)).filter(|it| it.start <= start);
+        let handler = handlers
+            .get(handlers.partition_point(|it| it.end <= start))
+            .filter(|it| it.start <= start);
         let edges = [
             ((!last.op.never_falls_through()).then(|| last.end()), ""),
             (last.target().filter(|_| last.op != Op::END_ASYNC_FOR), " [color=blue]"),
             (handler.map(|it| it.target), " [style=dashed]"),
         ];
-        for (target, style) in edges.into_iter().filter_map(|(target, style)| Some((target?, style))) {
+        for (target, style) in
+            edges.into_iter().filter_map(|(target, style)| Some((target?, style)))
+        {
             writeln!(out, "    b{number}_{start} -> b{number}_{target}{style}")?;
         }
     }

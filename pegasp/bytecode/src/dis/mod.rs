@@ -56,19 +56,26 @@ fn digits(number: usize) -> usize {
 
 fn pad(out: &mut String, count: usize) {
     const SPACES: &str = "                                ";
-    (0..count).step_by(SPACES.len()).for_each(|done| *out += &SPACES[..SPACES.len().min(count - done)]);
+    (0..count)
+        .step_by(SPACES.len())
+        .for_each(|done| *out += &SPACES[..SPACES.len().min(count - done)]);
 }
 
 /// A number at the right of a column. `write!` is too slow for one on each line.
 fn number(out: &mut String, value: u32, width: usize) {
     let count = digits(value as usize);
     pad(out, width.saturating_sub(count));
-    out.extend((0..count as u32).rev().map(|place| char::from(b'0' + (value / 10u32.pow(place) % 10) as u8)));
+    out.extend(
+        (0..count as u32)
+            .rev()
+            .map(|place| char::from(b'0' + (value / 10u32.pow(place) % 10) as u8)),
+    );
 }
 
 fn position(instruction: &Instruction) -> String {
     let Some((line, end_line)) = instruction.lines else { return "--".to_owned() };
-    let [start, end] = <[_; 2]>::from(instruction.columns).map(|it| it.map_or("?".to_owned(), |it| it.to_string()));
+    let [start, end] = <[_; 2]>::from(instruction.columns)
+        .map(|it| it.map_or("?".to_owned(), |it| it.to_string()));
     format!("{line}:{start}-{end_line}:{end}")
 }
 
@@ -79,7 +86,11 @@ fn place_width(instructions: &[Instruction], options: DisOptions) -> usize {
         return placed().map(|(_, it)| position(it).len().max(7)).max().unwrap_or(0);
     }
     let least = if placed().count() < instructions.len() { 4 } else { 3 };
-    placed().map(|(line, _)| line).filter(|&line| line != 0).max().map_or(0, |line| line.to_string().len().max(least))
+    placed()
+        .map(|(line, _)| line)
+        .filter(|&line| line != 0)
+        .max()
+        .map_or(0, |line| line.to_string().len().max(least))
 }
 
 fn write(listing: &Listing, options: DisOptions, out: &mut String) {
@@ -106,7 +117,9 @@ fn write(listing: &Listing, options: DisOptions, out: &mut String) {
                 out.push('\n');
             }
             let _ = match line {
-                _ if options.show_positions => write!(out, "{:>place_width$}", position(instruction)),
+                _ if options.show_positions => {
+                    write!(out, "{:>place_width$}", position(instruction))
+                }
                 Some(line) if starts_line => write!(out, "{line:>place_width$}"),
                 None if starts_line => write!(out, "{:>place_width$}", "--"),
                 _ => {
@@ -120,24 +133,35 @@ fn write(listing: &Listing, options: DisOptions, out: &mut String) {
         listing.write(instruction, out);
         out.push('\n');
         let fields = if options.show_caches { cache_fields(instruction.op) } else { &[] };
-        let units = fields.iter().flat_map(|&(name, size)| (0..size).map(move |at| (at == 0).then_some(name)));
+        let units = fields
+            .iter()
+            .flat_map(|&(name, size)| (0..size).map(move |at| (at == 0).then_some(name)));
         for (index, field) in units.enumerate() {
             if place_width > 0 {
-                let place = if options.show_positions { position(instruction) } else { String::new() };
+                let place =
+                    if options.show_positions { position(instruction) } else { String::new() };
                 let _ = write!(out, "{place:>place_width$} ");
             }
             margin(out, None, instruction.offset + 2 + 2 * index as u32);
             let _ = write!(out, "{:NAME_WIDTH$} {:ARGUMENT_WIDTH$}", "CACHE", 0);
             if let Some(field) = field {
-                let value = if options.specialized && index == 0 { instruction.op.first_counter() } else { 0 };
+                let value = if options.specialized && index == 0 {
+                    instruction.op.first_counter()
+                } else {
+                    0
+                };
                 let _ = write!(out, " ({field}: {value})");
             }
             out.push('\n');
         }
     }
     for (index, it) in listing.code.handlers().enumerate() {
-        let [start, end, target] = [it.start, it.end, it.target].map(|offset| listing.label(offset).unwrap_or(0));
-        let (title, lasti) = (if index == 0 { "ExceptionTable:\n" } else { "" }, if it.lasti { " lasti" } else { "" });
+        let [start, end, target] =
+            [it.start, it.end, it.target].map(|offset| listing.label(offset).unwrap_or(0));
+        let (title, lasti) = (
+            if index == 0 { "ExceptionTable:\n" } else { "" },
+            if it.lasti { " lasti" } else { "" },
+        );
         let _ = writeln!(out, "{title}  L{start} to L{end} -> L{target} [{}]{lasti}", it.depth);
     }
 }

@@ -128,11 +128,10 @@ impl Borrows {
                 let (index, top) = (self.at_depth(arg), self.stack.len() - 1);
                 self.stack.swap(index, top);
             }
-            // These leave their operands. CPython credits what they add to the block's first
-            // instruction, which then cannot borrow if that is stored or left over.
+            // These leave their operands.
             FORMAT_SIMPLE | GET_ANEXT | GET_ITER | GET_LEN | IMPORT_FROM | MATCH_KEYS
             | MATCH_MAPPING | MATCH_SEQUENCE | WITH_EXCEPT_START => {
-                (0..op.pushes(arg) - op.pops(arg)).for_each(|index| self.push(index as usize, NONE));
+                (0..op.pushes(arg) - op.pops(arg)).for_each(|_| self.stack.push(OTHER));
             }
             DICT_MERGE | DICT_UPDATE | LIST_APPEND | LIST_EXTEND | MAP_ADD | RERAISE | SET_ADD
             | SET_UPDATE => self.discard(op.pops(arg) - op.pushes(arg)),

@@ -14,7 +14,11 @@ impl Graph {
                 self.count_way_into(next);
             }
             let range = self.block(id).range();
-            let first = if self.has_handlers { range.start } else { range.end.saturating_sub(1).max(range.start) };
+            let first = if self.has_handlers {
+                range.start
+            } else {
+                range.end.saturating_sub(1).max(range.start)
+            };
             for at in first..range.end {
                 if self.code[at].op.has_target() {
                     self.count_way_into(self.code[at].arg);

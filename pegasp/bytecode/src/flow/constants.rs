@@ -56,7 +56,9 @@ impl Constants<'_> {
                 if matches!(next.op, POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE) {
                     load.clear();
                 }
-                if fold::is_true(self.pool, id) == matches!(next.op, POP_JUMP_IF_TRUE | JUMP_IF_TRUE) {
+                if fold::is_true(self.pool, id)
+                    == matches!(next.op, POP_JUMP_IF_TRUE | JUMP_IF_TRUE)
+                {
                     next.op = JUMP;
                 } else {
                     next.clear();
@@ -72,7 +74,9 @@ impl Constants<'_> {
                     rest[0].clear();
                 }
                 let jump = rest.get_mut(usize::from(converts));
-                if let Some(jump) = jump.filter(|it| matches!(it.op, POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE)) {
+                if let Some(jump) =
+                    jump.filter(|it| matches!(it.op, POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE))
+                {
                     let if_none = (next.arg == 0) == (jump.op == POP_JUMP_IF_TRUE);
                     jump.op = if if_none { POP_JUMP_IF_NONE } else { POP_JUMP_IF_NOT_NONE };
                     load.clear();
@@ -131,7 +135,8 @@ impl Constants<'_> {
     /// A long display, which is built item by item. It ends here with its last item, or with the
     /// call that makes a tuple of it.
     pub(super) fn fold_long_display(&mut self, code: &mut [Instruction], at: usize) {
-        let (build, add) = if code[at].op == SET_ADD { (BUILD_SET, SET_ADD) } else { (BUILD_LIST, LIST_APPEND) };
+        let (build, add) =
+            if code[at].op == SET_ADD { (BUILD_SET, SET_ADD) } else { (BUILD_LIST, LIST_APPEND) };
         let end = if code[at].op == add { at + 1 } else { at };
         let mut earlier = code[..end].iter().enumerate().rev().filter(|(_, it)| it.op != NOP);
         let mut items = Vec::new();

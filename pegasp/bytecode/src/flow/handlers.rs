@@ -26,7 +26,8 @@ impl Graph {
                 match op {
                     SETUP_FINALLY | SETUP_WITH | SETUP_CLEANUP => {
                         let target = self.block_mut(arg);
-                        (target.outer_handler, target.takes_offset) = (handler, op != SETUP_FINALLY);
+                        (target.outer_handler, target.takes_offset) =
+                            (handler, op != SETUP_FINALLY);
                         handler = arg;
                         continue;
                     }
@@ -36,7 +37,10 @@ impl Graph {
                         continue;
                     }
                     YIELD_VALUE => yield_handler = handler,
-                    RESUME if yield_handler != NONE && self.block(yield_handler).outer_handler == NONE => {
+                    RESUME
+                        if yield_handler != NONE
+                            && self.block(yield_handler).outer_handler == NONE =>
+                    {
                         self.code[at].arg |= resume::UNGUARDED;
                     }
                     _ => {}

@@ -47,7 +47,10 @@ impl Graph {
             (JUMP | JUMP_NO_INTERRUPT, JUMP_NO_INTERRUPT)
             | (JUMP_IF_FALSE, JUMP | JUMP_IF_FALSE)
             | (JUMP_IF_TRUE, JUMP | JUMP_IF_TRUE)
-            | (POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE | POP_JUMP_IF_NONE | POP_JUMP_IF_NOT_NONE, JUMP) => first,
+            | (
+                POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE | POP_JUMP_IF_NONE | POP_JUMP_IF_NOT_NONE,
+                JUMP,
+            ) => first,
             _ => return false,
         };
         if second.arg == target {
@@ -69,18 +72,27 @@ fn improve(code: &mut [Instruction], at: usize, constants: &mut Constants) {
         code[at + 1].set(op, arg);
     };
     match op {
-        BUILD_TUPLE if (next, next_arg) == (UNPACK_SEQUENCE, arg) && matches!(arg, 1..=3) => match arg {
-            1 => merge_into_next(NOP, 0),
-            _ => merge_into_next(SWAP, arg),
-        },
-        BUILD_TUPLE => constants.fold(code, at, arg as usize, |pool, items| Some(pool.tuple(items))),
-        BUILD_LIST | BUILD_SET => constants.fold_display(code, at, matches!(next, GET_ITER | CONTAINS_OP)),
+        BUILD_TUPLE if (next, next_arg) == (UNPACK_SEQUENCE, arg) && matches!(arg, 1..=3) => {
+            match arg {
+                1 => merge_into_next(NOP, 0),
+                _ => merge_into_next(SWAP, arg),
+            }
+        }
+        BUILD_TUPLE => {
+            constants.fold(code, at, arg as usize, |pool, items| Some(pool.tuple(items)))
+        }
+        BUILD_LIST | BUILD_SET => {
+            constants.fold_display(code, at, matches!(next, GET_ITER | CONTAINS_OP))
+        }
         LIST_APPEND | SET_ADD if arg == 1 && matches!(next, GET_ITER | CONTAINS_OP) => {
             constants.fold_long_display(code, at);
         }
         STORE_FAST if (next, next_arg) == (op, arg) => {
- let is_dead = code[at].at.line == code[at + 1].at.line;
- if is_dead { code[at].set(POP_TOP, 0); } }
+            let is_dead = code[at].at.line == code[at + 1].at.line;
+            if is_dead {
+                code[at].set(POP_TOP, 0);
+            }
+        }
         SWAP if arg == 1 => code[at].clear(),
         LOAD_GLOBAL if next == PUSH_NULL && arg & 1 == 0 => {
             code[at].arg |= 1;

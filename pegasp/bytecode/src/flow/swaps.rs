@@ -33,7 +33,9 @@ fn shorten(run: &mut [Instruction]) {
         }
         let mut place = first;
         while place != DONE {
-            if place > 0 && let Some(slot) = slots.next() {
+            if place > 0
+                && let Some(slot) = slots.next()
+            {
                 slot.set(SWAP, place as u32 + 1);
             }
             place = std::mem::replace(&mut stack[place], DONE);
@@ -70,7 +72,8 @@ fn reorder_consumers(code: &mut [Instruction], last: usize) -> Option<()> {
         let deep = (1..code[at].arg).try_fold(top, |at, _| next_consumer(code, at, line))?;
         // The last store to a local must stay the last.
         let ends = [stored_local(&code[top]), stored_local(&code[deep])];
-        let clashes = |it: &Instruction| stored_local(it).is_some() && ends.contains(&stored_local(it));
+        let clashes =
+            |it: &Instruction| stored_local(it).is_some() && ends.contains(&stored_local(it));
         if ends[0].is_some() && ends[0] == ends[1] || code[top..deep].iter().skip(1).any(clashes) {
             return None;
         }

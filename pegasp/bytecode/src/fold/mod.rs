@@ -29,7 +29,9 @@ pub(crate) fn is_true(pool: &Pool, id: Id) -> bool {
 pub(crate) fn unary(pool: &mut Pool, op: Op, operand: Id) -> Option<Id> {
     let result = match (op, pool.get(operand)) {
         (Op::UNARY_NOT, _) => return Some(Id::of_bool(!is_true(pool, operand))),
-        (Op::UNARY_NEGATIVE, Object::Int(value)) if value != i64::MIN => return Some(pool.int(-value)),
+        (Op::UNARY_NEGATIVE, Object::Int(value)) if value != i64::MIN => {
+            return Some(pool.int(-value));
+        }
         // It warns.
         (Op::UNARY_INVERT, Object::Bool(_)) => return None,
         (Op::UNARY_INVERT, _) => match Number::of(pool, operand)? {
@@ -51,7 +53,9 @@ pub(crate) fn binary(pool: &mut Pool, operator: u32, left: Id, right: Id) -> Opt
         ("&", Object::Bool(a), Object::Bool(b)) => Some(Id::of_bool(a & b)),
         ("|", Object::Bool(a), Object::Bool(b)) => Some(Id::of_bool(a | b)),
         ("^", Object::Bool(a), Object::Bool(b)) => Some(Id::of_bool(a ^ b)),
-        (_, Object::FrozenSet(_), Object::FrozenSet(_)) => combine_sets(pool, operator, left, right),
+        (_, Object::FrozenSet(_), Object::FrozenSet(_)) => {
+            combine_sets(pool, operator, left, right)
+        }
         _ => match (operator, Number::of(pool, left), Number::of(pool, right)) {
             (_, Some(a), Some(b)) => Some(number::binary(operator, a, b)?.store(pool)),
             ("+", None, None) => sequence::concatenate(pool, left, right),
@@ -65,7 +69,8 @@ pub(crate) fn binary(pool: &mut Pool, operator: u32, left: Id, right: Id) -> Opt
 /// The set of some items. Of those that are equal, the first stays.
 pub(crate) fn frozenset(pool: &mut Pool, items: &[Id]) -> Id {
     let mut seen = FxHashSet::default();
-    let distinct: Vec<Id> = items.iter().copied().filter(|&id| seen.insert(Key::of(pool, id))).collect();
+    let distinct: Vec<Id> =
+        items.iter().copied().filter(|&id| seen.insert(Key::of(pool, id))).collect();
     pool.frozenset(&distinct)
 }
 
@@ -98,7 +103,9 @@ enum Key {
 
 impl Key {
     fn of(pool: &Pool, id: Id) -> Key {
-        let keys = || descend(|| pool.items_of(id).iter().map(|&it| Key::of(pool, it)).collect::<Vec<_>>());
+        let keys = || {
+            descend(|| pool.items_of(id).iter().map(|&it| Key::of(pool, it)).collect::<Vec<_>>())
+        };
         let (real, imag) = match (Number::of(pool, id), pool.get(id)) {
             (Some(Number::Int(value)), _) => return Key::Whole(value),
             (Some(Number::Float(real)), _) => (real, 0.0),

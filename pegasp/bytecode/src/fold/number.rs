@@ -58,9 +58,15 @@ impl Number {
 pub(super) fn binary(operator: &str, left: Number, right: Number) -> Option<Number> {
     match (left, right) {
         (Number::Int(a), Number::Int(b)) => of_integers(operator, a, b),
-        (Number::Complex(a), Number::Complex(b)) => complex::binary(operator, a, b).map(Number::Complex),
-        (Number::Complex(a), b) => complex::with_real(operator, a, b.to_float()?).map(Number::Complex),
-        (a, Number::Complex(b)) => complex::real_with(operator, a.to_float()?, b).map(Number::Complex),
+        (Number::Complex(a), Number::Complex(b)) => {
+            complex::binary(operator, a, b).map(Number::Complex)
+        }
+        (Number::Complex(a), b) => {
+            complex::with_real(operator, a, b.to_float()?).map(Number::Complex)
+        }
+        (a, Number::Complex(b)) => {
+            complex::real_with(operator, a.to_float()?, b).map(Number::Complex)
+        }
         (a, b) => of_floats(operator, a.to_float()?, b.to_float()?),
     }
 }
@@ -153,7 +159,8 @@ fn power(a: f64, b: f64) -> Option<Number> {
         _ if a.is_nan() => a,
         _ if b.is_nan() && a != 1.0 => b,
         _ if are_finite && a < 0.0 && b.fract() != 0.0 => {
-            return complex::real_with("**", a, Complex { real: b, imag: 0.0 }).map(Number::Complex);
+            return complex::real_with("**", a, Complex { real: b, imag: 0.0 })
+                .map(Number::Complex);
         }
         _ => Some(a.powf(b)).filter(|result| result.is_finite() || !are_finite)?,
     }))

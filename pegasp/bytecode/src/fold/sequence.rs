@@ -16,7 +16,9 @@ pub(super) fn concatenate(pool: &mut Pool, left: Id, right: Id) -> Option<Id> {
     match (pool.get(left), pool.get(right)) {
         (Object::Str(_), Object::Str(_)) => Some(pool.string(&joined(pool))),
         (Object::Bytes(_), Object::Bytes(_)) => Some(pool.byte_string(&joined(pool))),
-        (Object::Tuple(a), Object::Tuple(b)) => Some(pool.tuple(&[pool.items(a), pool.items(b)].concat())),
+        (Object::Tuple(a), Object::Tuple(b)) => {
+            Some(pool.tuple(&[pool.items(a), pool.items(b)].concat()))
+        }
         _ => None,
     }
 }
@@ -51,7 +53,9 @@ pub(super) fn repeat(pool: &mut Pool, sequence: Id, count: &BigInt) -> Option<Id
 fn room_after(pool: &Pool, id: Id, room: usize) -> Option<usize> {
     let Object::Tuple(run) = pool.get(id) else { return Some(room) };
     let items = pool.items(run);
-    items.iter().try_fold(room.checked_sub(items.len())?, |room, &item| room_after(pool, item, room))
+    items
+        .iter()
+        .try_fold(room.checked_sub(items.len())?, |room, &item| room_after(pool, item, room))
 }
 
 pub(super) fn subscript(pool: &mut Pool, sequence: Id, index: Id) -> Option<Id> {
@@ -78,7 +82,9 @@ pub(super) fn subscript(pool: &mut Pool, sequence: Id, index: Id) -> Option<Id> 
 fn select<T: Copy>(pool: &Pool, items: &[T], index: Id) -> Option<Vec<T>> {
     let length = items.len() as i64;
     let integer = |id: Id| match Number::of(pool, id)? {
-        Number::Int(it) => Some(it.to_i64().unwrap_or(if it.is_negative() { -i64::MAX } else { i64::MAX })),
+        Number::Int(it) => {
+            Some(it.to_i64().unwrap_or(if it.is_negative() { -i64::MAX } else { i64::MAX }))
+        }
         _ => None,
     };
     let from_start = |at: i64| if at < 0 { at + length } else { at };

@@ -116,11 +116,15 @@ pub(crate) const fn index(table: &[&str], name: &str) -> u32 {
 
 /// An instruction with an argument that one of the tables names.
 macro_rules! named {
-    (BINARY_OP $name:literal) => { $crate::opcode::named!(BINARY_OP, OPERATORS, $name) };
+    (BINARY_OP $name:literal) => {
+        $crate::opcode::named!(BINARY_OP, OPERATORS, $name)
+    };
     (COMMON $name:literal) => {
         $crate::opcode::named!(LOAD_COMMON_CONSTANT, COMMON_CONSTANTS, $name)
     };
-    (SPECIAL $name:literal) => { $crate::opcode::named!(LOAD_SPECIAL, SPECIAL_METHODS, $name) };
+    (SPECIAL $name:literal) => {
+        $crate::opcode::named!(LOAD_SPECIAL, SPECIAL_METHODS, $name)
+    };
     (INTRINSIC_1 $name:literal) => {
         $crate::opcode::named!(CALL_INTRINSIC_1, INTRINSICS_1, concat!("INTRINSIC_", $name))
     };

@@ -84,5 +84,6 @@ pub enum Invalidation {
 }
 
 fn regex(pattern: &str) -> Result<Regex, String> {
-    Regex::new(pattern).map_err(|error| error.syntax_error().map_or(error.to_string(), ToString::to_string))
+    Regex::new(pattern)
+        .map_err(|error| error.syntax_error().map_or(error.to_string(), ToString::to_string))
 }

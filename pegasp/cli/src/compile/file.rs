@@ -50,9 +50,16 @@ impl<'a> Job<'a> {
         if arguments.hardlink_dupes && levels.len() < 2 {
             return Err("--hardlink-dupes needs more than one level, as in -o 0 -o 1");
         }
-        let usual = variable("SOURCE_DATE_EPOCH").map_or(Invalidation::Timestamp, |_| Invalidation::CheckedHash);
+        let usual = variable("SOURCE_DATE_EPOCH")
+            .map_or(Invalidation::Timestamp, |_| Invalidation::CheckedHash);
         let invalidation = arguments.invalidation_mode.unwrap_or(usual);
-        Ok(Job { arguments, levels, invalidation, prefix: variable("PYTHONPYCACHEPREFIX").map(PathBuf::from), palette })
+        Ok(Job {
+            arguments,
+            levels,
+            invalidation,
+            prefix: variable("PYTHONPYCACHEPREFIX").map(PathBuf::from),
+            palette,
+        })
     }
 
     /// Gives `None` if all was up to date.
@@ -61,9 +68,12 @@ impl<'a> Job<'a> {
         let unreadable = |error| input::unreadable(path, &error);
         // The time is taken before the text, so that a change in between leaves a stale file.
         let metadata = path.metadata().map_err(unreadable)?;
-        let targets: io::Result<Vec<_>> = self.levels.iter().map(|&level| self.target(path, level)).collect();
+        let targets: io::Result<Vec<_>> =
+            self.levels.iter().map(|&level| self.target(path, level)).collect();
         let targets = targets.map_err(unreadable)?;
-        let is_current = |stamp: Stamp| !self.arguments.force && targets.iter().all(|it| starts_with(it, stamp.header()));
+        let is_current = |stamp: Stamp| {
+            !self.arguments.force && targets.iter().all(|it| starts_with(it, stamp.header()))
+        };
         if self.invalidation == Invalidation::Timestamp && is_current(time_stamp(&metadata)) {
             return Ok(None);
         }
@@ -76,7 +86,10 @@ impl<'a> Job<'a> {
             return Ok(None);
         }
         let done = |is_valid, findings: &[Finding]| {
-            Ok(Some(Done { is_valid, report: Report::of_file(path, bytes, findings).render(Format::Full, self.palette) }))
+            Ok(Some(Done {
+                is_valid,
+                report: Report::of_file(path, bytes, findings).render(Format::Full, self.palette),
+            }))
         };
         let tree = match pegasp::parse(bytes) {
             Ok(tree) => tree,
@@ -86,7 +99,9 @@ impl<'a> Job<'a> {
         let filename = input::python_name(&source.shown, &arena);
         let (mut warnings, mut previous) = (None, None::<(&PathBuf, Vec<u8>)>);
         for (&optimize, target) in self.levels.iter().zip(&targets) {
-            let compiled = worker.compiler.compile_tree(&tree, &Options { filename, optimize, ..Options::default() });
+            let compiled = worker
+                .compiler
+                .compile_tree(&tree, &Options { filename, optimize, ..Options::default() });
             let contents = match compiled.and_then(|module| {
                 warnings.get_or_insert_with(|| module.warnings().to_vec());
                 module.pyc(stamp)
@@ -115,7 +130,9 @@ impl<'a> Job<'a> {
             0 => format!(".{CACHE_TAG}.pyc"),
             _ => format!(".{CACHE_TAG}.opt-{level}.pyc"),
         });
-        let Some(prefix) = &self.prefix else { return Ok(source.with_file_name("__pycache__").join(name)) };
+        let Some(prefix) = &self.prefix else {
+            return Ok(source.with_file_name("__pycache__").join(name));
+        };
         let mut mirrored = PathBuf::new();
         for part in path::absolute(source)?.components() {
             match part {

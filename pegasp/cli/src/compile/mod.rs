@@ -21,7 +21,8 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
         Ok(job) => job,
         Err(message) => return output.trouble(message),
     };
-    let jobs = NonZeroUsize::new(arguments.workers).or_else(|| thread::available_parallelism().ok());
+    let jobs =
+        NonZeroUsize::new(arguments.workers).or_else(|| thread::available_parallelism().ok());
     let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS).min(memory::most_threads());
     let (sources, troubles) = sources::find(arguments);
     let progress = Progress::new(arguments.quiet == 0 && is_capable_terminal(&io::stderr()));
@@ -46,7 +47,8 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
                 status = status.max(if done.is_valid { Status::Clean } else { Status::Invalid });
                 if arguments.quiet < 2 && !done.report.is_empty() {
                     let printed = progress.aside(|| io::stdout().write_all(done.report.as_bytes()));
-                    status = status.max(printed.map_or_else(|it| output.write_failed(&it), |()| status));
+                    status =
+                        status.max(printed.map_or_else(|it| output.write_failed(&it), |()| status));
                 }
             }
             Err(message) => status = complain(message),
@@ -55,8 +57,10 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
     });
     drop(progress);
     if arguments.quiet == 0 {
-        let (files, failed) = (if written == 1 { "file" } else { "files" }, sources.len() - written - current);
-        output.note(&format!("Compiled {written} {files}: {current} up to date, {failed} failed.\n"));
+        let (files, failed) =
+            (if written == 1 { "file" } else { "files" }, sources.len() - written - current);
+        output
+            .note(&format!("Compiled {written} {files}: {current} up to date, {failed} failed.\n"));
     }
     status
 }

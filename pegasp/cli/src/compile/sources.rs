@@ -50,7 +50,9 @@ impl Search<'_> {
     /// Links to folders are not followed.
     fn folder(&mut self, folder: &Path, top: &Path, depth: usize) {
         let entries = fs::read_dir(folder).and_then(|entries| {
-            entries.map(|entry| entry.and_then(|it| Ok((it.file_name(), it.file_type()?)))).collect()
+            entries
+                .map(|entry| entry.and_then(|it| Ok((it.file_name(), it.file_type()?))))
+                .collect()
         });
         let mut entries: Vec<_> = match entries {
             Ok(entries) => entries,
@@ -79,7 +81,8 @@ impl Search<'_> {
         }
         let strip = if destination.is_some() { Some(top) } else { strip.as_deref().map(Path::new) };
         let rest = strip.and_then(|start| path.strip_prefix(start).ok()).unwrap_or(&path);
-        let shown = Path::new(destination.as_deref().or(prepend.as_deref()).unwrap_or_default()).join(rest);
+        let shown =
+            Path::new(destination.as_deref().or(prepend.as_deref()).unwrap_or_default()).join(rest);
         self.sources.push(Source { path, shown });
     }
 }

@@ -20,7 +20,8 @@ pub fn write(path: &Path, contents: &[u8], source: &Metadata) -> io::Result<()> 
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
-        builder.permissions(fs::Permissions::from_mode((source.permissions().mode() | 0o200) & 0o666));
+        builder
+            .permissions(fs::Permissions::from_mode((source.permissions().mode() | 0o200) & 0o666));
     }
     let mut file = match builder.tempfile_in(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -35,7 +36,9 @@ pub fn write(path: &Path, contents: &[u8], source: &Metadata) -> io::Result<()> 
 
 pub fn link(original: &Path, path: &Path) -> io::Result<()> {
     if original != path {
-        Builder::new().make_in(folder_of(path), |name| fs::hard_link(original, name))?.persist(path)?;
+        Builder::new()
+            .make_in(folder_of(path), |name| fs::hard_link(original, name))?
+            .persist(path)?;
     }
     Ok(())
 }

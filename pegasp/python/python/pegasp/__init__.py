@@ -6,6 +6,7 @@
 """
 
 from pegasp import _native, ast
+from pegasp._compile import compile
 from pegasp._files import CheckedFile, ParsedFile, check_files, parse_files
 from pegasp._findings import Finding
 from pegasp._rewrite import rewrite
@@ -22,6 +23,7 @@ __all__ = [
     "ast",
     "check",
     "check_files",
+    "compile",
     "expression",
     "parse",
     "parse_files",
