@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 NAMES = ["a", "b", "c", "self", "__p"]
 CONSTANTS = """0 1 2 3 -1 7 64 255 256 300 2**64 10**30 0.0 -0.0 1.5 -2.5 1e999 1e-320 2j 0j True False
-None ... '' 'ab' 'é%' b'xy' () (1,2) __debug__""".split()  # noqa: SIM905
+None ... '' 'ab' 'é%' b'xy' () (1,2) __debug__""".split()
 OPERATORS = ["+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^"]
 COMPARISONS = ["<", "==", ">=", "is", "is not", "in", "not in"]
 # Capitals stand for parts: Expression, Name, Target, Constant, Loops, Pattern and Block.

@@ -34,23 +34,43 @@ fn describe_all(top: Code) -> String {
     let (mut text, mut pending) = (String::new(), vec![top]);
     let hex = |bytes: &[u8]| bytes.iter().fold(String::new(), |all, it| all + &format!("{it:02x}"));
     while let Some(code) = pending.pop() {
-        let numbers = [code.argcount(), code.posonlyargcount(), code.kwonlyargcount(), code.stacksize(), code.flags()];
+        let numbers = [
+            code.argcount(),
+            code.posonlyargcount(),
+            code.kwonlyargcount(),
+            code.stacksize(),
+            code.flags(),
+        ];
         // CPython shows the kinds as a dict, so a name with two slots has that of the last.
         let (kinds, mut seen) = (HashMap::<_, _>::from_iter(code.slots()), HashSet::new());
         let names = code.slots().map(|(name, _)| name).filter(|&name| seen.insert(name));
         let slots: Vec<_> = names.map(|name| format!("{name}:{}", kinds[name])).collect();
         let constants: Vec<_> = code.consts().map(|it| format!(" {it}")).collect();
         let (name, qualname, line) = (code.name(), code.qualname(), code.firstlineno());
-        let _ = writeln!(text, "{name} {qualname} {line} {numbers:?} ({}) ({})", slots.join(" "), Vec::from_iter(code.names()).join(" "));
+        let _ = writeln!(
+            text,
+            "{name} {qualname} {line} {numbers:?} ({}) ({})",
+            slots.join(" "),
+            Vec::from_iter(code.names()).join(" ")
+        );
         let _ = writeln!(text, " constants{}", sorted_sets(&constants.concat()));
-        let _ = writeln!(text, " {} {} {}.", hex(code.code()), hex(code.linetable()), hex(code.exceptiontable()));
+        let _ = writeln!(
+            text,
+            " {} {} {}.",
+            hex(code.code()),
+            hex(code.linetable()),
+            hex(code.exceptiontable())
+        );
         pending.extend(code.children());
     }
     text
 }
 
 fn listing(case: &Case) -> String {
-    compile(case, 0).map_or_else(|error| format!("{error}\n"), |it| sorted_sets(&it.code().dis(DisOptions::default())))
+    compile(case, 0).map_or_else(
+        |error| format!("{error}\n"),
+        |it| sorted_sets(&it.code().dis(DisOptions::default())),
+    )
 }
 
 /// Sorts the characters from the first frozenset of each line on, since its order is not defined.

@@ -23,7 +23,9 @@ pub struct Kind {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Kind> {
-    [parse::KINDS, trees::KINDS, tools::KINDS, compile::KINDS, bytecode::KINDS].into_iter().flatten()
+    [parse::KINDS, trees::KINDS, tools::KINDS, compile::KINDS, bytecode::KINDS]
+        .into_iter()
+        .flatten()
 }
 
 pub fn named(name: &str) -> Result<&'static Kind> {

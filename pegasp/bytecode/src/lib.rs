@@ -1,5 +1,4 @@
-//! Compiles Python to the same bytecode as CPython, and disassembles it.
-
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod assemble;
@@ -26,3 +25,7 @@ pub use error::{Error, MOST_REPEATS};
 pub use marshal::Stamp;
 pub use opcode::{CACHE_TAG, MAGIC, Op};
 pub use options::Options;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bytecode.md")]
+struct Manual;

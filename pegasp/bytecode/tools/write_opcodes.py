@@ -25,7 +25,8 @@ def row(name: str) -> str:
         "JUMP": number in opcode.hasjump,
         "HANDLER": number in opcode.hasexc,
         "EXIT": name in ("RETURN_VALUE", "RAISE_VARARGS", "RERAISE"),
-        "ALWAYS": name in ("JUMP", "JUMP_NO_INTERRUPT", "JUMP_FORWARD") or name.startswith("JUMP_BACKWARD"),
+        "ALWAYS": name in ("JUMP", "JUMP_NO_INTERRUPT", "JUMP_FORWARD")
+        or name.startswith("JUMP_BACKWARD"),
         "INTERRUPT": "HAS_EVAL_BREAK_FLAG" in FLAGS[name],
         "NAME": number in opcode.hasname,
         "SLOT": number in opcode.haslocal or number in opcode.hasfree,
@@ -36,7 +37,9 @@ def row(name: str) -> str:
 
 def counts(direction: str) -> str:
     """The arms of a `match` that give how many values each instruction pops, or pushes."""
-    body = HEADER.split(f"int _PyOpcode_num_{direction}(int opcode, int oparg)  {{")[1].split("default")[0]
+    body = HEADER.split(f"int _PyOpcode_num_{direction}(int opcode, int oparg)  {{")[1].split(
+        "default"
+    )[0]
     formulas = dict(re.findall(r"case (\w+):\s+return (.*);", body))
     groups: dict[str, list[str]] = {}
     for name in NAMES:
@@ -52,7 +55,11 @@ def counters() -> str:
         if not a: g(1 if a is not None else 2 if a else __class__)"""
     body = compile(f"class C:\n  {sample}", "", "exec").co_consts[0]
     code = next(it for it in body.co_consts if isinstance(it, type(body)))
-    found = {it.opname: int.from_bytes(it.cache_info[0][2], "little") for it in dis.get_instructions(code, adaptive=True) if it.cache_info}
+    found = {
+        it.opname: int.from_bytes(it.cache_info[0][2], "little")
+        for it in dis.get_instructions(code, adaptive=True)
+        if it.cache_info
+    }
     assert found.keys() == PRIVATE._cache_format.keys(), PRIVATE._cache_format.keys() - found.keys()
     return "\n".join(f"{name} => {value}," for name, value in sorted(found.items()))
 
@@ -64,7 +71,11 @@ def strings(name: str, meaning: str, values: list[str]) -> str:
 
 def main() -> None:
     common = [it.__name__ if isinstance(it, type) else repr(it) for it in PRIVATE._common_constants]
-    caches = "\n".join(f"{name} => &{list(fields.items())},".replace("'", '"') for name, fields in PRIVATE._cache_format.items())
+    caches = "\n".join(
+        f"{name} => &{list(fields.items())},".replace("'", '"')
+        for name, fields in PRIVATE._cache_format.items()
+    )
+    rows = "\n".join(f"{row(name)} // {name}" for name in NAMES)
     TABLE.write_text(f"""\
 //! The instructions of CPython {sys.version_info.major}.{sys.version_info.minor}. `tools/write_opcodes.py` writes this file.
 
@@ -85,7 +96,7 @@ pub(super) const ALL: [Op; {len(NAMES)}] = [{", ".join(f"Op::{name}" for name in
 
 {strings("NAMES", "The name of each `Op`.", NAMES)}
 pub(super) static ROWS: [Row; {len(NAMES)}] = [
-{"\n".join(f"{row(name)} // {name}" for name in NAMES)}
+{rows}
 ];
 
 #[inline]

@@ -118,7 +118,9 @@ impl ValidTree<'_> {
 }
 
 /// What [`ValidTree::check`] gives and the symbol table, for one walk less than the two would take.
-pub fn check_with_symtable(tree: ValidTree<'_>) -> Result<(Vec<Finding>, symtable::SymbolTable<'_>), SyntaxError> {
+pub fn check_with_symtable(
+    tree: ValidTree<'_>,
+) -> Result<(Vec<Finding>, symtable::SymbolTable<'_>), SyntaxError> {
     tree.require_known_features()?;
     let (mut drafts, mut errors) = (finally::warnings(tree.root()), Errors::new(Wanted::First));
     let (generators, table) = symtable::check_and_build(tree, &mut errors);

@@ -86,7 +86,10 @@ pub(crate) fn check(tree: ValidTree<'_>, version: Version, errors: &mut Errors) 
 }
 
 /// What [`check`] gives, and the table too. It is only of use if no error is added.
-pub(crate) fn check_and_build<'a>(tree: ValidTree<'a>, errors: &mut Errors) -> (Generators, SymbolTable<'a>) {
+pub(crate) fn check_and_build<'a>(
+    tree: ValidTree<'a>,
+    errors: &mut Errors,
+) -> (Generators, SymbolTable<'a>) {
     let length = tree.parsed().map_or(0, |tree| tree.source().len());
     let Collector { mut store, errors: mut found, .. } =
         Collector::run(tree, Detail::Symbols, Some(Version::LATEST), errors.wanted, length);

@@ -10,8 +10,8 @@ use crate::opcode::Op::{self, *};
 use crate::opcode::{COMPARISONS, OPERATORS, index, named, resume};
 use crate::pool::Id;
 
-/// The argument of `GET_ITER` for `yield from`.
-const FOR_YIELD_FROM: u32 = 1;
+/// The argument of `GET_ITER` for `yield from`, which refuses a coroutine.
+const FOR_YIELD_FROM: u32 = 3;
 
 /// `COMPARE_OP`, with a bit for each outcome that makes it true: 1 unordered, 2 less, 4 greater and
 /// 8 equal.

@@ -73,7 +73,7 @@ fn number(out: &mut String, value: u32, width: usize) {
 }
 
 fn position(instruction: &Instruction) -> String {
-    let Some((line, end_line)) = instruction.lines else { return "--".to_owned() };
+    let Some((line, end_line)) = instruction.lines else { return "  --".to_owned() };
     let [start, end] = <[_; 2]>::from(instruction.columns)
         .map(|it| it.map_or("?".to_owned(), |it| it.to_string()));
     format!("{line}:{start}-{end_line}:{end}")
@@ -83,7 +83,7 @@ fn position(instruction: &Instruction) -> String {
 fn place_width(instructions: &[Instruction], options: DisOptions) -> usize {
     let placed = || instructions.iter().filter_map(|it| Some((it.lines?.0, it)));
     if options.show_positions {
-        return placed().map(|(_, it)| position(it).len().max(7)).max().unwrap_or(0);
+        return placed().map(|(_, it)| position(it).len().max(7) + 1).max().unwrap_or(0);
     }
     let least = if placed().count() < instructions.len() { 4 } else { 3 };
     placed()
@@ -118,7 +118,7 @@ fn write(listing: &Listing, options: DisOptions, out: &mut String) {
             }
             let _ = match line {
                 _ if options.show_positions => {
-                    write!(out, "{:>place_width$}", position(instruction))
+                    write!(out, "{:place_width$}", position(instruction))
                 }
                 Some(line) if starts_line => write!(out, "{line:>place_width$}"),
                 None if starts_line => write!(out, "{:>place_width$}", "--"),
@@ -140,7 +140,7 @@ fn write(listing: &Listing, options: DisOptions, out: &mut String) {
             if place_width > 0 {
                 let place =
                     if options.show_positions { position(instruction) } else { String::new() };
-                let _ = write!(out, "{place:>place_width$} ");
+                let _ = write!(out, "{place:place_width$} ");
             }
             margin(out, None, instruction.offset + 2 + 2 * index as u32);
             let _ = write!(out, "{:NAME_WIDTH$} {:ARGUMENT_WIDTH$}", "CACHE", 0);

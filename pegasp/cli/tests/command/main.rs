@@ -1,5 +1,6 @@
 //! Runs the built command.
 
+mod bytecode;
 mod check;
 mod compile;
 mod editor;

@@ -12,6 +12,7 @@ const MANUAL: &str = concat!(
 #[test]
 fn each_command_prints_what_the_manual_shows() {
     replay(MANUAL);
+    replay(include_str!("../../../../docs/bytecode.md"));
     replay(include_str!("../../../../docs/projects.md"));
 }
 
