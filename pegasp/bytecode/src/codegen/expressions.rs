@@ -65,7 +65,7 @@ impl<'a> Generator<'a> {
     pub(super) fn constant_of(&self, node: Expr<'a>) -> Option<Value<'a>> {
         match node {
             Expr::Constant(node) => Some(node.value),
-            Expr::Name(node) if node.id == "__debug__" => Some(Value::Bool(self.level == 0)),
+            Expr::Name(node) if node.id == "__debug__" => self.debug.map(Value::Bool),
             _ => None,
         }
     }

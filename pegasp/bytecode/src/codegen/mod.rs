@@ -58,6 +58,8 @@ struct Generator<'a> {
     line: (i32, u32, u32),
     top: Scope<'a>,
     level: u8,
+    /// The constant that stands for `__debug__` here.
+    debug: Option<bool>,
     future_flags: u32,
     is_interactive: bool,
     unit: Unit<'a>,
@@ -96,6 +98,7 @@ pub(crate) fn generate<'a>(
         line: (0, 0, 0),
         top,
         level: options.optimize,
+        debug: Some(options.optimize == 0),
         future_flags,
         is_interactive: matches!(root, Mod::Interactive(_)),
         around: Vec::new(),

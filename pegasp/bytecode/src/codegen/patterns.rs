@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use pegasp::ast::{self, Cmpop, Pattern, descend};
+use pegasp::ast::{self, Cmpop, Expr, Pattern, descend};
 use pegasp::compiler_support::fold_number;
 
 use super::{Generator, Label};
@@ -113,7 +113,7 @@ impl<'a> Generator<'a> {
         let at = self.at(pattern);
         descend(|| match pattern {
             Pattern::MatchValue(node) => {
-                self.expression(fold_number(self.arena, node.value));
+                self.pattern_value(node.value);
                 self.compare_by(at, Cmpop::Eq);
                 self.emit(at, TO_BOOL, 0);
                 self.fail_by(at, POP_JUMP_IF_FALSE, state);
@@ -139,6 +139,13 @@ impl<'a> Generator<'a> {
             Pattern::MatchOr(node) => self.alternatives(at, node.patterns, state),
             other => self.refuse(other),
         });
+    }
+
+    /// A literal or a dotted name, in which `__debug__` is a name like any other.
+    fn pattern_value(&mut self, node: Expr<'a>) {
+        self.debug = None;
+        self.expression(fold_number(self.arena, node));
+        self.debug = Some(self.level == 0);
     }
 
     fn require_length(&mut self, at: Place, op: Cmpop, length: usize, state: &mut Matching) {
@@ -219,7 +226,7 @@ impl<'a> Generator<'a> {
             state.held -= 1;
             return self.emit(at, POP_TOP, 0);
         }
-        node.keys.iter().for_each(|&key| self.expression(fold_number(self.arena, key)));
+        node.keys.iter().for_each(|&key| self.pattern_value(key));
         self.emit_all(at, &[(BUILD_TUPLE, count as u32), (MATCH_KEYS, 0)]);
         state.held += 1;
         self.unpack_unless_none(at, count, state);
