@@ -36,7 +36,10 @@ fn long_and_deep_sources_compile() {
 fn code_that_marshal_cannot_hold_is_refused() {
     on_small_stack(|| {
         assert!(marshalled(&format!("{}a", "lambda: ".repeat(900))).is_ok());
-        assert!(matches!(marshalled(&format!("{}a", "lambda: ".repeat(1100))), Err(Error::TooDeep)));
+        assert!(matches!(
+            marshalled(&format!("{}a", "lambda: ".repeat(1100))),
+            Err(Error::TooDeep)
+        ));
     });
 }
 
@@ -45,9 +48,11 @@ fn a_built_tree_may_be_deeper_than_any_source() {
     on_small_stack(|| {
         let arena = Arena::new();
         let make = Make(&arena);
-        let sum = (0..50_000).fold(make.constant(0), |sum, _| make.bin_op(make.constant(1), Operator::Add, sum));
+        let sum = (0..50_000)
+            .fold(make.constant(0), |sum, _| make.bin_op(make.constant(1), Operator::Add, sum));
         let root = fix_missing_locations(&arena, make.expression(sum));
-        let module = compile_tree(ValidTree::new(root, None).unwrap(), &Options::default()).unwrap();
+        let module =
+            compile_tree(ValidTree::new(root, None).unwrap(), &Options::default()).unwrap();
         assert_eq!(module.code().consts().last().unwrap().to_string(), "50000");
     });
 }

@@ -26,7 +26,9 @@ pub fn compile<'py>(
         "exec" => (Mode::Exec, "Module"),
         "eval" => (Mode::Eval, "Expression"),
         "single" => (Mode::Single, "Interactive"),
-        _ => return Err(PyValueError::new_err("compile() mode must be 'exec', 'eval' or 'single'")),
+        _ => {
+            return Err(PyValueError::new_err("compile() mode must be 'exec', 'eval' or 'single'"));
+        }
     };
     let filename = read_text(&arena, filename)?;
     let options = Options { filename, mode, optimize, future_flags, top_level_await };

@@ -75,6 +75,7 @@ impl<'m> Listing<'m> {
             LOAD_GLOBAL => [self.names[arg >> 1], when(arg & 1 == 1, " + NULL"), ""],
             LOAD_ATTR => [self.names[arg >> 1], when(arg & 1 == 1, " + NULL|self"), ""],
             LOAD_SUPER_ATTR => [self.names[arg >> 2], when(arg & 1 == 1, " + NULL|self"), ""],
+            IMPORT_NAME if self.names[arg >> 2].is_empty() => return,
             IMPORT_NAME => [
                 self.names[arg >> 2],
                 when(arg & 1 == 1, " + lazy"),

@@ -18,7 +18,8 @@ fn holds(project: &Project, name: &str, text: &str) -> bool {
 fn only_what_has_changed_is_compiled_again() {
     for mode in ["timestamp", "checked-hash"] {
         let project = Project::new(&[("a.py", "a = 1"), ("p/b.py", "b = 1"), ("c.txt", "")]);
-        let summary = |more| project.run(&format!("compile . --invalidation-mode {mode} {more}")).stderr;
+        let summary =
+            |more| project.run(&format!("compile . --invalidation-mode {mode} {more}")).stderr;
         assert_eq!(summary(""), "Compiled 2 files: 0 up to date, 0 failed.\n");
         project.write("a.py", "a = 22");
         assert_eq!(summary(""), "Compiled 1 file: 1 up to date, 0 failed.\n");
@@ -39,8 +40,15 @@ fn an_invalid_file_is_reported_and_the_rest_are_written() {
 
 #[test]
 fn options_choose_the_files() {
-    let project = Project::new(&[("a.py", ""), ("skip.py", ""), ("p/b.py", ""), ("p/q/c.py", ""), ("list", "p/q/c.py\r\n")]);
-    let written = || ["a.pyc", "skip.pyc", "p/b.pyc", "p/q/c.pyc"].map(|it| read(&project, it).is_some());
+    let project = Project::new(&[
+        ("a.py", ""),
+        ("skip.py", ""),
+        ("p/b.py", ""),
+        ("p/q/c.py", ""),
+        ("list", "p/q/c.py\r\n"),
+    ]);
+    let written =
+        || ["a.pyc", "skip.pyc", "p/b.pyc", "p/q/c.pyc"].map(|it| read(&project, it).is_some());
     project.run("compile -b -l -x sk.p .");
     assert_eq!(written(), [true, false, false, false]);
     project.run("compile -b -r 1 .");
@@ -62,14 +70,22 @@ fn names_modes_and_links_are_those_of_compileall() {
     assert!(holds(&project, "p/q/a.pyc", "/opt/a.py"));
 
     fs::set_permissions(path("p/q/a.py"), fs::Permissions::from_mode(0o500)).unwrap();
-    project.command("compile -o0 -o1 -o2 --hardlink-dupes p").env("SOURCE_DATE_EPOCH", "1").output().unwrap();
+    project
+        .command("compile -o0 -o1 -o2 --hardlink-dupes p")
+        .env("SOURCE_DATE_EPOCH", "1")
+        .output()
+        .unwrap();
     let cached = |level| format!("p/q/__pycache__/a.cpython-315{level}.pyc");
     let files = ["", ".opt-1", ".opt-2"].map(|level| path(&cached(level)).metadata().unwrap());
-    assert_eq!(files.map(|it| (it.nlink(), it.mode() & 0o777)), [(1, 0o600), (2, 0o600), (2, 0o600)]);
+    assert_eq!(
+        files.map(|it| (it.nlink(), it.mode() & 0o777)),
+        [(1, 0o600), (2, 0o600), (2, 0o600)]
+    );
     assert_eq!(read(&project, &cached("")).unwrap()[4], 3);
 
     project.command("compile p").env("PYTHONPYCACHEPREFIX", "cache").output().unwrap();
-    let mirror = format!("cache{}/a.cpython-315.pyc", path("p/q").canonicalize().unwrap().display());
+    let mirror =
+        format!("cache{}/a.cpython-315.pyc", path("p/q").canonicalize().unwrap().display());
     assert!(read(&project, &mirror).is_some());
 }
 
