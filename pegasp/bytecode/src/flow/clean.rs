@@ -45,8 +45,9 @@ impl Graph {
         let Some(first) = self.body(id).iter().position(|it| it.op == NOP) else { return false };
         let mut kept = range.start + first;
         for at in range.start + first..range.end {
-            let instruction = self.code[at];
+            let mut instruction = self.code[at];
             if instruction.op == NOP {
+                instruction.arg = 0;
                 let line = instruction.at.line;
                 if line < 0 || kept > range.start && self.code[kept - 1].at.line == line {
                     continue;

@@ -23,7 +23,7 @@ fn last_constants(code: &[Instruction], count: usize) -> Option<(usize, Ids)> {
         start = start.checked_sub(1)?;
         match code[start].pair() {
             (LOAD_CONST, id) => found.push(Id(id)),
-            (NOP, _) => {}
+            (NOP, erased) => start -= erased as usize,
             _ => return None,
         }
     }
@@ -31,11 +31,20 @@ fn last_constants(code: &[Instruction], count: usize) -> Option<(usize, Ids)> {
     Some((start, found))
 }
 
-/// Takes out instructions that were folded, and their lines with them.
+/// Takes out instructions that were folded, and their lines with them. Until `NOP`s are dropped,
+/// the argument of the last counts those before it, so that no later fold passes them one by one.
 fn erase(code: &mut [Instruction]) {
-    for instruction in code.iter_mut().filter(|it| it.op != NOP) {
-        instruction.clear();
-        instruction.at = NOWHERE;
+    let mut end = code.len();
+    while let Some(instruction) = code[..end].last_mut() {
+        if instruction.op == NOP {
+            end = end.saturating_sub(1 + instruction.arg as usize);
+        } else {
+            instruction.clear();
+            instruction.at = NOWHERE;
+        }
+    }
+    if let [before @ .., last] = code {
+        last.arg = before.len() as u32;
     }
 }
 
