@@ -11,6 +11,9 @@ use crate::opcode::Op::*;
 use crate::opcode::{MOST_ON_STACK, named};
 use crate::pool::Id;
 
+/// A further code object costs about as much as so many nodes.
+const NODES_IN_GENERATOR: usize = 50;
+
 fn has_stars(args: &[Expr], keywords: &[&Keyword]) -> bool {
     args.iter().any(is_starred) || keywords.iter().any(|keyword| keyword.arg.is_none())
 }
@@ -191,7 +194,7 @@ impl<'a> Generator<'a> {
         }
         // The call compiles the generator once more, which doubles with each level of nesting.
         self.repeating += 1;
-        if self.count_repeats(1) {
+        if self.count_repeats(if self.repeating > 1 { NODES_IN_GENERATOR } else { 1 }) {
             self.expression(generator);
         }
         self.repeating -= 1;
