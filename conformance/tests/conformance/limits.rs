@@ -58,7 +58,9 @@ fn use_in_every_way(source: String) {
     assert!(compare_with_positions(tree.root(), tree.lines(), twin.root(), twin.lines()));
     assert!(walk(tree.root()).count() > 1);
     // The goldens judge the answers. Here each kind has only to return.
-    kinds::all().for_each(|kind| _ = (kind.ours)(&case));
+    // `dis` compiles the case, which `bytecode` would do three times more.
+    let asked = kinds::all().filter(|kind| kind.name != "bytecode");
+    asked.for_each(|kind| _ = (kind.ours)(&case));
 }
 
 fn a_million_terms() {
