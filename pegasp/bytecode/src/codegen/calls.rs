@@ -122,7 +122,7 @@ impl<'a> Generator<'a> {
         is_method: bool,
     ) -> bool {
         let Expr::Call(call) = node.value else { return false };
-        if !call.func.as_name().is_some_and(|name| name.id == "super")
+        if call.func.as_name().is_none_or(|name| name.id != "super")
             || !self.is_plain_super(call)
             || node.attr == "__class__"
         {
