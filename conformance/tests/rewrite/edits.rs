@@ -71,9 +71,12 @@ pub fn random<'a>(arena: &'a Arena, tree: &'a Tree, rng: &mut Rng) -> Edited<'a>
             root = new;
         }
     }
-    let spans: std::collections::HashSet<_> =
-        preorder(root).map(|it| (it.kind_index(), Reflect::span(it))).collect();
-    let is_gone = |node: &AnyNode| !spans.contains(&(node.kind_index(), Reflect::span(*node)));
+    let key = |node: AnyNode<'a>| {
+        let placed = node.as_match_case().map_or(node, |case| case.pattern.into_any());
+        (node.kind_index(), Reflect::span(placed))
+    };
+    let kept: std::collections::HashSet<_> = preorder(root).map(key).collect();
+    let is_gone = |&node: &AnyNode<'a>| !kept.contains(&key(node));
     let index = tree.index();
     let deleted =
         preorder(tree.root()).filter(is_gone).filter_map(|node| index.extent(node)).collect();

@@ -11,7 +11,7 @@ use std::path::Path;
 use fastrand::Rng;
 use pegasp::ast::{AnyNode, Expr, Interpolation, Mod, Node, Transformer, Value};
 use pegasp::rewrite::{edits, rewrite_bytes};
-use pegasp::{Arena, Options, Span, Tree};
+use pegasp::{Arena, Options, RewriteError, Source, Span, Tree};
 use pegasp_conformance::{Case, home};
 
 /// The longer cases are the deep shapes, which the tests of limits take.
@@ -83,6 +83,11 @@ fn check(
     let witness = pegasp::unparse(edited.root).ok();
     let witness = witness.and_then(|text| pegasp::parse_with(text + "\n", options).ok());
     if !witness.is_some_and(|witness| is_equal(witness.root(), edited.root)) {
+        return Ok(false);
+    }
+    // The edits have one name outside ASCII, which not every encoding can hold.
+    let has_all_names = matches!(Source::from(bytes).encoding(), Some("utf-8" | "iso-8859-1"));
+    if !has_all_names && result == Err(RewriteError::Unencodable('é')) {
         return Ok(false);
     }
     let new = result.map_err(|error| error.to_string())?;

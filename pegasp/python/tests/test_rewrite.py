@@ -31,6 +31,9 @@ EDITS = [
     ("x = r'\\d'\n", r"v.value = r'\w+'", "x = r'\\w+'\n"),
     ('"""a\r\nb"""\r\n', r"v.value = 'c\nd'", '"""c\r\nd"""\r\n'),
     ('f("a")\n', "v.args += [Constant('b'), Constant('\"')]", 'f("a", "b", \'"\')\n'),
+    ("('a'  # 1\n 'b'\n \"c\")\n", "v.value = 'axc'", "('a'  # 1\n 'x'\n \"c\")\n"),
+    ("('a'\n 'b'\n 'c')\n", "v.value = 'ac'", "('a'\n 'c')\n"),
+    ("('a'\n 'b')\n", "v.value = 'b'", "('b')\n"),
     # Brackets
     ("x = (a + b) * c\n", "v.left = E('f(X)', X=v.left)", "x = f(a + b) * c\n"),
     ("x = (a +\n     b)\n", "s.value = E('-X', X=v)", "x = -(a +\n     b)\n"),

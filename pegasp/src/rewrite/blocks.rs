@@ -142,7 +142,7 @@ impl<'a> Writer<'a> {
                 self.above(entry, previous, place, std::mem::take(&mut blank), indent);
             }
             if let Some(place) = place.filter(|_| entry.has_moved || entry.old.is_none()) {
-                self.departures.vacated.push(own_bytes(&place.lines));
+                self.vacate_row(place);
             }
             is_first = false;
             self.row(entry.row, entry.old.as_ref(), indent, is_joined);
@@ -254,7 +254,7 @@ impl<'a> Writer<'a> {
         is_first: &mut bool,
     ) {
         let lines = &gone.lines;
-        self.departures.vacated.push(own_bytes(lines));
+        self.vacate_row(gone);
         if lines.blank.len() > blank.len() && !*is_first {
             *blank = lines.blank.clone();
         }
@@ -269,6 +269,13 @@ impl<'a> Writer<'a> {
                 self.comments(comments, lines, indent);
                 *is_first = false;
             }
+        }
+    }
+
+    /// Lets the comments of a row go with it, unless it lives on elsewhere.
+    fn vacate_row(&mut self, old: &OldRow<'a>) {
+        if !old.row.node().is_some_and(|node| self.origins.is_claimed(node)) {
+            self.departures.vacated.push(own_bytes(&old.lines));
         }
     }
 

@@ -19,9 +19,9 @@ struct Line {
 /// may be lost, and only if the tokens beside it have gone too.
 #[derive(Default)]
 pub(super) struct Departures {
-    /// Rows, and items of lists.
+    /// Rows, and the rest of the line of a list's item.
     pub vacated: Vec<Bytes>,
-    /// Parts of a node. One of which anything lives on keeps its comments.
+    /// Children and items. One of which anything lives on keeps its comments.
     pub replaced: Vec<Bytes>,
     /// What has been printed afresh. It keeps its comments even if it is inside one of the others.
     pub reprinted: Vec<Bytes>,

@@ -168,11 +168,11 @@ impl<'a> Writer<'a> {
     /// The comment after an item is its own only if the line is.
     fn vacate(&mut self, list: &List<'a, 'a>, at: usize, is_broken: &[bool]) {
         let Some(first) = list.items[at].iter().find(|part| part.child().is_some()) else { return };
-        let mut bytes = first.bytes.start..list.item(at).end;
+        let end = list.item(at).end;
+        self.departures.replaced.push(first.bytes.start..end);
         if (is_broken[at] || at == 0) && is_broken[at + 1] {
-            bytes.end = self.layout.next_line(bytes.end);
+            self.departures.vacated.push(end..self.layout.next_line(end));
         }
-        self.departures.vacated.push(bytes);
     }
 
     fn with_origins<'l, 't>(

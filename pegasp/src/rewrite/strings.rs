@@ -50,16 +50,47 @@ impl<'a> Writer<'a> {
                     .push(&outline(node.into_any()).map(|it| it.text).unwrap_or_default());
             }
         };
-        let opener = old.map(|old| self.layout.word(self.layout.bounds(old).0));
+        let layout = self.layout;
+        let Some((first, last)) = old.map(|old| layout.bounds(old)) else {
+            return self.literal(&codes, kind, prefix, None);
+        };
+        // Of literals in a row, those at either end that still hold stay.
+        let (mut from, mut to, mut rest) = (first, last, &codes[..]);
+        let own = |token| codes_of(layout.word(token), kind).filter(|_| prefix != "u");
+        while from < to
+            && let Some(after) = own(from).and_then(|it| rest.strip_prefix(&it[..]))
+        {
+            (from, rest) = (from + 1, after);
+        }
+        while from < to
+            && let Some(before) = own(to).and_then(|it| rest.strip_suffix(&it[..]))
+        {
+            (to, rest) = (to - 1, before);
+        }
+        let is_spare = rest.is_empty() && (from, to) != (first, last);
+        if is_spare && from > first {
+            self.copy_lines(layout.start(first)..layout.end(from - 1));
+        } else {
+            self.copy_gap(layout.start(first)..layout.start(from));
+        }
+        if !is_spare {
+            self.literal(rest, kind, prefix, Some(layout.word(from)));
+        }
+        let resumes = if is_spare && from == first { layout.start(to + 1) } else { layout.end(to) };
+        self.copy_lines(resumes..layout.end(last));
+    }
+
+    /// Writes one literal, in the manner of the `opener` of an old one.
+    fn literal(&mut self, codes: &[u32], kind: Kind, prefix: &str, opener: Option<&str>) {
         let like = opener.filter(|it| it.ends_with(['\'', '"'])).map(|it| Literal::like(it, kind));
         let quote = match like {
             None if self.context.is_docstring => "\"\"\"",
-            _ => self.quote_for(like.map(|it| it.quote), &codes),
+            _ => self.quote_for(like.map(|it| it.quote), codes),
         };
         let plain = Literal { quote, is_raw: false, kind };
-        let text = self.escaped(&codes, plain);
+        let text = self.escaped(codes, plain);
         // A raw string stays one if its backslashes are all that would be escaped.
-        let raw = self.escaped(&codes, Literal { is_raw: true, ..plain });
+        let raw = self.escaped(codes, Literal { is_raw: true, ..plain });
         let is_raw = like.is_some_and(|it| it.is_raw)
             && prefix != "u"
             && !raw.ends_with('\\')
@@ -240,6 +271,17 @@ impl<'a> Writer<'a> {
             self.string_parts(string_parts(spec), Literal { kind: Kind::FormatSpec, ..literal });
         }
         self.out.push("}");
+    }
+}
+
+/// The characters or the bytes of a literal, if it is of that kind.
+fn codes_of(literal: &str, kind: Kind) -> Option<Vec<u32>> {
+    let tree = crate::parse(literal).ok()?;
+    let node = tree.root().as_module()?.body.first()?.as_expr()?.value.as_constant()?;
+    match (node.value, kind) {
+        (Value::Str(text), Kind::Str) if node.kind.is_none() => Some(text.code_points().collect()),
+        (Value::Bytes(bytes), Kind::Bytes) => Some(bytes.iter().map(|&it| it.into()).collect()),
+        _ => None,
     }
 }
 

@@ -9,7 +9,7 @@ use super::layout::{Bytes, Layout, has_break, indentation, quote_of};
 use super::nodes::{can_be_grouped, is_compound, is_row, is_same};
 use super::origins::Origins;
 use super::output::Output;
-use crate::ast::{AnyNode, Node, NodeId, Reflect, descend};
+use crate::ast::{AnyNode, Constant, Node, NodeId, Reflect, Value, descend};
 use crate::unparse::{Binding, binding};
 use crate::{Arena, Span, Tree, UnparseError};
 
@@ -222,8 +222,9 @@ impl<'a> Writer<'a> {
         let stay = vacancy.filter(|it| old.is_some_and(|old| is_same(old, it.node)));
         let old = old.filter(|&old| stay.is_some() || self.can_move(old));
         let mut context = self.context;
-        // Another constant is printed on one line.
-        let copied = old.filter(|&old| !matches!(new, AnyNode::Constant(_)) || new == old);
+        // Of another constant, only the pieces of a string are copied.
+        let is_printed = |it: &Constant| !matches!(it.value, Value::Str(_) | Value::Bytes(_));
+        let copied = old.filter(|_| !new.as_constant().is_some_and(is_printed));
         let bounds = copied.map(|old| layout.bounds(old));
         if let Some((first, last)) = bounds.filter(|_| stay.is_none())
             && layout.next_line(layout.start(first)) < layout.end(last)
