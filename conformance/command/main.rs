@@ -1,6 +1,7 @@
 //! `cargo conformance`: writes goldens and snapshots, and compares with a live CPython.
 
 mod compare;
+mod recover;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -37,6 +38,8 @@ enum Command {
     Snapshots,
     /// Compare any source with a live CPython, and print a scoreboard
     Compare(compare::Arguments),
+    /// Recover from errors in broken versions of any source, and check what must always hold
+    Recover(recover::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
     let python = python.unwrap_or_else(|| home().with_file_name(".cache/python3.15/bin/python"));
     let result = match command {
         Command::Goldens { kinds, check } => goldens(&python, kinds, check),
+        Command::Recover(arguments) => recover::run(&arguments),
         Command::Snapshots => snapshots(),
         Command::Compare(arguments) => compare::run(&python, &arguments),
     };

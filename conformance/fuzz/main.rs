@@ -1,7 +1,10 @@
-//! From bytes through the parser and the checker, and from the tree to a dump, source and JSON.
+//! From bytes through the parser, recovery and the checker, and from the tree to a dump, source and JSON.
 //! The last byte chooses the options, so a Python file is a good seed.
 
 #![no_main]
+
+#[path = "../src/recovery.rs"]
+mod recovery;
 
 use libfuzzer_sys::fuzz_target;
 use pegasp::ast::{Mod, compare_with_positions};
@@ -13,7 +16,9 @@ fuzz_target!(|data: &[u8]| {
     let text = Source::from(bytes).to_string_lossy().into_owned();
     let tree = pegasp::parse_with(bytes, &options);
     assert_placed_in(&text, tree.as_ref().map(Tree::warnings));
-    let Ok(tree) = tree else { return };
+    let Ok(tree) = tree else {
+        return assert_eq!(recovery::audit(bytes.into(), &options), Ok(()));
+    };
 
     // For an older target, the checker goes by the latest rules first and then by the target's.
     let target_version = Some(Version::ALL[bytes.len() % Version::ALL.len()]);

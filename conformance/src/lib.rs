@@ -9,6 +9,7 @@ pub mod golden;
 pub mod kinds;
 pub mod mutants;
 mod oracle;
+pub mod recovery;
 pub mod shapes;
 
 use std::path::Path;

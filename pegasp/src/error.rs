@@ -121,6 +121,10 @@ impl SyntaxError {
         SyntaxError(Box::new((error, warnings)))
     }
 
+    pub(crate) fn into_finding(self) -> Finding {
+        self.0.0
+    }
+
     /// The warnings that were given before the error was found.
     pub fn warnings(&self) -> &[Finding] {
         &self.0.1

@@ -3,6 +3,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Parse text or a file's bytes | [`parse()`], [`parse_with`], [`Tree`] |
+//! | Get a tree from broken code | [`recover()`] |
 //! | Match, visit, build and transform nodes | [`ast`] |
 //! | Find all that `compile()` would raise | [`check()`], [`SyntaxError`], [`min_version()`] |
 //! | Find what a name refers to | [`symtable()`] |
@@ -33,6 +34,7 @@ mod min_version;
 mod notebook;
 mod optimize;
 mod parse;
+mod recover;
 pub mod rewrite;
 mod source;
 pub mod symtable;
@@ -64,7 +66,8 @@ pub use min_version::{Requirement, min_version, min_version_with};
 pub use notebook::{Cell, Notebook};
 pub use optimize::{optimize, remove_docstrings};
 pub use parse::{Mode, Options, parse, parse_with};
-pub use pegasp_runtime::{Arena, LineIndex, Span};
+pub use pegasp_runtime::{Arena, LineIndex, Repair, Span};
+pub use recover::{recover, recover_with};
 pub use rewrite::{RewriteError, rewrite};
 pub use source::{Reader, Source};
 pub use symtable::symtable;

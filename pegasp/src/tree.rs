@@ -8,7 +8,7 @@ use pegasp_runtime::Spanned;
 use self_cell::{MutBorrow, self_cell};
 
 use crate::tokens::{self, Buffer, Token, TokenIter, TokenType};
-use crate::{Arena, Finding, LineIndex, Location, SyntaxError};
+use crate::{Arena, Finding, LineIndex, Location, Repair};
 
 /// What the nodes borrow from.
 pub(crate) struct Storage {
@@ -23,6 +23,7 @@ pub(crate) struct Parsed<'a> {
     pub tokens: Option<Box<Buffer>>,
     pub top_level_await: bool,
     pub separate_statements: bool,
+    pub repairs: Vec<Repair>,
 }
 
 struct Contents<'a> {
@@ -51,10 +52,10 @@ const _: () = {
 
 impl Tree {
     #[inline]
-    pub(crate) fn build(
+    pub(crate) fn build<E>(
         storage: Storage,
-        parse: impl for<'a> FnOnce(&'a Storage) -> Result<Parsed<'a>, SyntaxError>,
-    ) -> Result<Tree, SyntaxError> {
+        parse: impl for<'a> FnOnce(&'a Storage) -> Result<Parsed<'a>, E>,
+    ) -> Result<Tree, E> {
         Cell::try_new(MutBorrow::new(storage), |storage| {
             Ok(Contents { parsed: parse(storage.borrow_mut())?, lines: OnceLock::new() })
         })
@@ -105,10 +106,21 @@ impl Tree {
         &self.parsed().warnings
     }
 
+    /// What [`recover`](crate::recover) took to be missing and what it skipped, in order. Valid
+    /// source has none.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.parsed().repairs
+    }
+
     /// What [`tokenize`](crate::tokenize) gives for the text of the source. That is lexed again, unless
     /// [`keep_tokens`](crate::Options::keep_tokens) was set.
+    ///
+    /// Those of a recovered tree go on after its errors. Skipped text is an `OP` on each of its lines.
     pub fn tokens(&self) -> TokenIter<'_> {
-        tokens::of_parsed(self.source(), self.parsed().tokens.as_deref())
+        match (self.parsed().tokens.as_deref(), self.repairs()) {
+            (Some(kept), repairs @ [_, ..]) => tokens::of_repaired(self.source(), kept, repairs),
+            (kept, _) => tokens::of_parsed(self.source(), kept),
+        }
     }
 
     /// The comments among the [`tokens`](Tree::tokens).

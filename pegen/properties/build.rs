@@ -80,7 +80,7 @@ fn recipes() -> String {
         let comments =
             "|tree| tree.comments().iter().map(|it| tree.text(it).unwrap().to_owned()).collect()";
         cases += &format!(
-            "Recipe {{ grammar: {grammar:?}, text: {rest:?}, parse: |text| {name}::OwnedTree::parse(text).map({comments}) }},"
+            "Recipe {{ grammar: {grammar:?}, text: {rest:?}, parse: |text| {name}::OwnedTree::parse(text).map({comments}), recover: |text| {{ let arena = {name}::Arena::new(); let it = {name}::recover(&arena, text); (it.value.is_some(), it.errors, it.repairs) }} }},"
         );
     }
     format!("{modules}const RECIPES: &[Recipe] = &[{cases}];")

@@ -3,3 +3,4 @@
 pub mod corpus;
 pub mod race;
 pub mod shapes;
+pub mod slips;

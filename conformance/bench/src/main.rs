@@ -13,7 +13,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use benchmarks::{
-    build, command, library, linear, linting, memory, parse, rejection, scaling, visitor,
+    build, command, library, linear, linting, memory, parse, recovery, rejection, scaling, visitor,
 };
 use parsers::Trees;
 use setting::Setting;
@@ -46,6 +46,8 @@ enum Benchmark {
     Linear(Setting),
     /// Rejecting a file, against parsing its valid twin
     Rejection(Setting),
+    /// Recovery from typing slips: how often it is right, and its cost, beside Ruff
+    Recovery(Setting),
     /// The library's other tools, against CPython's
     Library(Setting),
     /// A visitor over every node, beside Ruff's over its own tree
@@ -73,6 +75,7 @@ const ALL: &[fn(&Setting) -> Result<()>] = &[
     memory::run,
     scaling::run,
     rejection::run,
+    recovery::run,
     library::run,
     visitor::run,
     linting::run,
@@ -92,6 +95,7 @@ fn main() -> Result<()> {
         Benchmark::Scaling(setting) => scaling::run(&setting),
         Benchmark::Linear(setting) => linear::run(&setting),
         Benchmark::Rejection(setting) => rejection::run(&setting),
+        Benchmark::Recovery(setting) => recovery::run(&setting),
         Benchmark::Library(setting) => library::run(&setting),
         Benchmark::Visitor(setting) => visitor::run(&setting),
         Benchmark::Linting(setting) => linting::run(&setting),

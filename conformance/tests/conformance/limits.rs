@@ -6,6 +6,7 @@ use std::thread;
 
 use libtest_mimic::{Failed, Trial};
 use pegasp::ast::{compare_with_positions, walk};
+use pegasp_conformance::recovery::audit;
 use pegasp_conformance::shapes::{self, FILLINGS, Growth, Shape};
 use pegasp_conformance::{Case, Settings, kinds};
 
@@ -37,6 +38,8 @@ fn check(shape: Shape) {
     for (name, mistake) in mistakes {
         assert!(pegasp::parse(shape.source(count, mistake)).is_err(), "{name} is accepted");
     }
+    let broken = shape.source(count.min(1000), "(x");
+    assert_eq!(audit(broken.into(), &Default::default()), Ok(()));
 
     // Indentation makes the source grow with the square of its depth.
     let too_deep = match shape.growth {

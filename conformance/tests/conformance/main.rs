@@ -1,6 +1,7 @@
 //! A test for each case and kind, named `KIND/CASE`, and the tests of limits.
 
 mod limits;
+mod recovery;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,7 @@ fn main() -> Result<ExitCode> {
     }
     trials.extend(trials_of(&extensions, &PARSE, "extensions", "snapshots")?);
     trials.extend(limits::trials());
+    trials.extend(recovery::trials(&standard.cases));
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
 

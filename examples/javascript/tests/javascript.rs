@@ -72,3 +72,21 @@ fn the_verdicts_are_mostly_those_of_test262() {
         assert!(100.0 * right as f64 >= least * files.len() as f64);
     }
 }
+
+#[test]
+fn each_mistake_is_repaired_where_it_is() {
+    for expected in [
+        "function f(a) {\n  if (a) {\n    g(/x/«,» 1);«}»\n  return a;\n}\nf(1«)»;\n",
+        "class A {\n  m() {\n    a.«x»;«}»\n  n() {\n    b;\n  }\n}\n",
+        "function f() {\n  while (a)«{»\n    b();\n    c();\n  }\n  d();\n}\ne();\n",
+        "const s = 'abc«'»;\nconst t = `a${b +«x»}`;\n",
+    ] {
+        let mut source: String = expected.split(['«', '»']).step_by(2).collect();
+        let (arena, text) = (Arena::new(), source.clone());
+        let found = javascript::recover(&arena, &text);
+        for repair in found.repairs.iter().rev() {
+            source.replace_range(repair.span.range(), &format!("«{}»", repair.inserted));
+        }
+        assert_eq!((&*source, found.errors.len()), (expected, expected.matches('«').count()));
+    }
+}

@@ -1,4 +1,4 @@
-//! Prints a JSON file without its blanks.
+//! Prints a JSON file without its blanks, or all its errors.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -19,7 +19,12 @@ fn compact(path: &Path) -> Result<(), String> {
     let name = path.display();
     let source = fs::read_to_string(path).map_err(|cause| format!("{name}: {cause}"))?;
     let arena = json::Arena::new();
-    let value = json::parse(&arena, &source).map_err(|error| format!("{name}:{error}"))?;
+    let recovered = json::recover(&arena, &source);
+    let (Some(value), []) = (recovered.value, &recovered.errors[..]) else {
+        let lines: Vec<_> =
+            recovered.errors.iter().map(|error| format!("{name}:{error}")).collect();
+        return Err(lines.join("\n"));
+    };
     let mut out = BufWriter::new(io::stdout());
     writeln!(out, "{value}").and_then(|()| out.flush()).map_err(|cause| cause.to_string())
 }

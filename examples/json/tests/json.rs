@@ -86,3 +86,25 @@ fn depth_is_taken_or_refused_without_a_crash() {
     assert!(compact(&nested(10_000)) == nested(10_000));
     assert!(compact(&nested(100_000)).contains("too deeply nested"));
 }
+
+#[test]
+fn each_mistake_is_reported_and_the_rest_is_kept() {
+    for (source, value, places) in [
+        (
+            r#"{"a" 1, "b": [1 2], "c": 3,}"#,
+            r#"{"a":1,"b":[1,2],"c":3}"#,
+            &[(1, 6), (1, 17), (1, 28)][..],
+        ),
+        (
+            "{\n  \"a\": [1, 2\n  \"b\": tru,\n  \"c\": \"x\n}",
+            r#"{"a":[1,2],"b":true,"c":"x"}"#,
+            &[(3, 3), (3, 8), (4, 8)],
+        ),
+        (r#"[{"a": [1"#, r#"[{"a":[1]}]"#, &[(1, 8)]),
+    ] {
+        let arena = Arena::new();
+        let found = json::recover(&arena, source);
+        let positions: Vec<_> = found.errors.iter().filter_map(|error| error.position).collect();
+        assert_eq!((&*found.value.unwrap().to_string(), &*positions), (value, places));
+    }
+}

@@ -12,6 +12,7 @@
 
 mod scopes;
 
+pub use pegasp_runtime::Recovered;
 use pegasp_runtime::{Builder, Error};
 
 mod grammar {
@@ -21,13 +22,17 @@ mod grammar {
 }
 
 use grammar::ast::Block;
-pub use grammar::{Arena, ast};
+pub use grammar::{Arena, ast, recover};
 
 /// Parses a file and checks its scopes, as `luac -p` does.
 pub fn parse<'a>(arena: &'a Arena, source: &'a str) -> Result<&'a Block<'a>, Error> {
     let block = grammar::parse(arena, source)?;
-    scopes::check(block).map_err(|error| error.locate(source))?;
-    Ok(block)
+    check_scopes(block, source).map(|()| block)
+}
+
+/// Checks `goto`, `break`, `<const>`, `<close>` and `...`.
+pub fn check_scopes<'a>(block: &'a Block<'a>, source: &str) -> Result<(), Error> {
+    scopes::check(block).map_err(|error| error.locate(source))
 }
 
 fn append<'a, T: Copy>(p: impl Builder<'a>, leading: &[T], last: Option<T>) -> &'a [T] {

@@ -1,4 +1,4 @@
-//! Checks Lua files, as `luac -p` does. With `--dump` it prints their trees.
+//! Checks Lua files, as `luac -p` does, but for every syntax error. With `--dump` it prints their trees.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -22,7 +22,12 @@ fn check(path: &Path, dump: bool) -> Result<(), String> {
     // Lua takes any bytes in strings and comments, and only ASCII elsewhere.
     let source = String::from_utf8_lossy(&bytes);
     let arena = lua::Arena::new();
-    let block = lua::parse(&arena, &source).map_err(|error| format!("{name}:{error}"))?;
+    let lua::Recovered { value, errors, .. } = lua::recover(&arena, &source);
+    let (Some(block), []) = (value, &errors[..]) else {
+        let lines: Vec<_> = errors.iter().map(|error| format!("{name}:{error}")).collect();
+        return Err(lines.join("\n"));
+    };
+    lua::check_scopes(block, &source).map_err(|error| format!("{name}:{error}"))?;
     if dump {
         writeln!(io::stdout(), "{block:#?}").map_err(|cause| cause.to_string())?;
     }

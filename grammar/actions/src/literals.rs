@@ -14,7 +14,7 @@ pub(crate) type Parts<'a> = SmallVec<[Expr<'a>; 8]>;
 /// The constant for a `NUMBER`.
 #[inline(always)]
 pub fn number<'a>(p: P<'_, 'a>, token: Token) -> Option<Expr<'a>> {
-    match p.source().as_bytes().get(token.span.range())? {
+    match p.text(token).as_bytes() {
         [digit] => Some(p.Constant(Value::Int(i64::from(digit - b'0')), None)),
         _ => longer_number(p, token),
     }

@@ -32,8 +32,9 @@ pub fn variable<'a>(p: P<'_, 'a>, name: Token, ctx: ExprContext) -> Expr<'a> {
 /// Names with dots between them, and nothing else.
 pub fn dotted<'a>(p: P<'_, 'a>, parts: &[Token]) -> &'a str {
     let is_tight = parts.windows(2).all(|pair| pair[0].span.end + 1 == pair[1].span.start);
+    let has_hole = || parts.iter().any(|&part| p.is_repaired(part));
     match across(parts) {
-        Some(span) if is_tight && !p.state().has_wide_names => p.text(span),
+        Some(span) if is_tight && !p.state().has_wide_names && !has_hole() => p.text(span),
         _ => {
             let parts: Vec<_> = parts.iter().map(|&part| id(p, part)).collect();
             p.arena().alloc_str(&parts.join("."))

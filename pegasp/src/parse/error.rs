@@ -13,7 +13,7 @@ use crate::{Finding, SyntaxError};
 
 /// The error for a parse that failed.
 #[cold]
-pub(super) fn explain(
+pub(crate) fn explain(
     source: &str,
     tokenized: &mut Tokenized,
     failure: Failure<Kind, Draft<Place>>,

@@ -6,6 +6,7 @@ mod places;
 mod target;
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 pub use options::Options;
 use pegasp_actions::{Draft, Place};
@@ -17,7 +18,8 @@ use pegasp_tokens::TokenKind;
 
 use crate::tree::{Parsed, Storage};
 use crate::{Finding, FindingKind, Source, SyntaxError, Tree, Version, future};
-use places::Places;
+pub(crate) use error::explain;
+pub(crate) use places::Places;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/parsing.md")]
@@ -25,7 +27,7 @@ use places::Places;
 struct Manual;
 
 /// About the most bytes of nodes that a token brings in ordinary code.
-const BYTES_PER_TOKEN: usize = 32;
+pub(crate) const BYTES_PER_TOKEN: usize = 32;
 
 /// Parses a module, as `ast.parse` does. The source is text, or the bytes of a file.
 ///
@@ -79,13 +81,21 @@ fn parse_source(source: Source, options: &Options) -> Result<Tree, SyntaxError> 
         // Python's `tokenize` does not know `<>`.
         let keeps = options.keep_tokens && tokenized.context.barry_from.get().is_none();
         let tokens = keeps.then(|| Box::new(tokenized.tokens));
-        let Options { top_level_await, separate_statements, .. } = *options;
-        Ok(Parsed { root, source, warnings, tokens, top_level_await, separate_statements })
+        Ok(Parsed { tokens, ..Parsed::new(root, source, warnings, options) })
     })
 }
 
+impl<'a> Parsed<'a> {
+    #[inline]
+    pub fn new(root: Mod<'a>, source: &'a str, warnings: Vec<Finding>, options: &Options) -> Self {
+        let Options { top_level_await, separate_statements, .. } = *options;
+        let (tokens, repairs) = (None, Vec::new());
+        Parsed { root, source, warnings, tokens, top_level_await, separate_statements, repairs }
+    }
+}
+
 #[inline]
-fn tokenize_for(text: &str, settings: Settings, options: &Options) -> Tokenized {
+pub(crate) fn tokenize_for(text: &str, settings: Settings, options: &Options) -> Tokenized {
     let mut tokenized = tokenize(text, settings);
     tokenized.context.feature_version = options.feature_version.unwrap_or(u8::MAX);
     tokenized.context.target_version = options.target_version.map_or(u8::MAX, Version::minor);
@@ -112,16 +122,7 @@ fn parse_tokens<'a>(
     if options.mode == Mode::Single {
         error::check_single(source, tokenized, parsed.furthest, options)?;
     }
-    let error = match future::unknown_features(parsed.value).next() {
-        Some((span, message)) => {
-            let error = Draft::of_parser(FindingKind::UnknownFeature, span, message);
-            Some(Places::new(source, options).in_bytes(error, span))
-        }
-        None if options.target_version.is_some() => {
-            target::unsupported(source, tokenized, options).next()
-        }
-        None => None,
-    };
+    let error = errors_after_parsing(source, parsed.value, tokenized, options).next();
     let warnings = match tokenized.context.warnings.take() {
         none if none.is_empty() => Vec::new(),
         warnings => Places::new(source, options).warnings(warnings),
@@ -132,8 +133,24 @@ fn parse_tokens<'a>(
     }
 }
 
+/// What is refused in source that the grammar takes.
 #[inline]
-fn run_parser<'a>(
+pub(crate) fn errors_after_parsing<'s>(
+    source: &'s str,
+    root: Mod<'s>,
+    tokenized: &'s Tokenized,
+    options: &'s Options,
+) -> impl Iterator<Item = Finding> {
+    let places = LazyCell::new(|| Places::new(source, options));
+    let unknown = future::unknown_features(root).map(move |(span, message)| {
+        places.in_bytes(Draft::of_parser(FindingKind::UnknownFeature, span, message), span)
+    });
+    let targets = options.target_version.into_iter();
+    unknown.chain(targets.flat_map(move |_| target::unsupported(source, tokenized, options)))
+}
+
+#[inline]
+pub(crate) fn run_parser<'a>(
     source: &'a str,
     tokenized: &Tokenized,
     arena: &'a Arena,

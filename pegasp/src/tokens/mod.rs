@@ -3,6 +3,7 @@
 mod error;
 mod iter;
 mod kind;
+mod repaired;
 
 use std::borrow::Cow;
 
@@ -10,6 +11,7 @@ pub use iter::TokenIter;
 pub use kind::TokenType;
 use pegasp_runtime::Spanned;
 use pegasp_tokenizer::{Settings, Tokenized};
+pub(crate) use repaired::of_repaired;
 
 use crate::{Source, Span, SyntaxError};
 

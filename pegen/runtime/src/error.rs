@@ -32,6 +32,11 @@ impl Error {
         Error { note: Some((span, text.into())), ..self }
     }
 
+    pub(crate) fn too_long() -> Error {
+        let message = format!("the source is longer than {} bytes", Span::MAX_SOURCE_LEN);
+        Error::new(Span::new(0, 0), message)
+    }
+
     pub(crate) fn never_closed(source: &str, opener: Span) -> Error {
         let text = excerpt(source.get(opener.range()).unwrap_or_default().trim_end());
         Error::new(
@@ -44,10 +49,14 @@ impl Error {
     #[must_use]
     pub fn locate(self, source: &str) -> Error {
         let before = &source[..source.floor_char_boundary(self.span.start as usize)];
-        let before = &before[bom_length(before)..];
-        let (line, column) = LineIndex::new(before).line_and_column(before.len() as u32);
-        let column = before[before.len() - column..].chars().count() + 1;
-        Error { position: Some((line, column)), ..self }
+        self.locate_by(&LineIndex::new(before), source)
+    }
+
+    pub(crate) fn locate_by(self, lines: &LineIndex, source: &str) -> Error {
+        let offset = source.floor_char_boundary(self.span.start as usize);
+        let (line, column) = lines.line_and_column(offset as u32);
+        let start = (offset - column).max(bom_length(source).min(offset));
+        Error { position: Some((line, source[start..offset].chars().count() + 1)), ..self }
     }
 
     /// The message above an excerpt of the source, as rustc shows its errors.

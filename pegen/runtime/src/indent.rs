@@ -1,7 +1,7 @@
 //! `NEWLINE`, `INDENT` and `DEDENT`, for languages whose blocks are indented.
 
 use crate::lines::bom_length;
-use crate::{Error, Span, TokenKind, Tokens};
+use crate::{Error, Lexer, Span, TokenKind, Tokens};
 
 /// The kinds that [`insert`] makes.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,29 @@ pub fn insert<K: TokenKind>(
     tokens: &Tokens<K>,
     layout: Layout<K>,
 ) -> Result<Tokens<K>, Error> {
+    match insert_up_to_error(source, tokens, layout) {
+        (tokens, None) => Ok(tokens),
+        (_, Some(error)) => Err(error.locate(source)),
+    }
+}
+
+impl<K: TokenKind> Lexer<'_, K> {
+    /// [Starts](Lexer::start), and adds layout tokens. Bad indentation ends them like a bad token.
+    #[doc(hidden)]
+    pub fn start_with(&mut self, layout: Option<Layout<K>>) {
+        self.start();
+        if let Some(layout) = layout {
+            self.tokens = insert_up_to_error(self.source, &self.tokens, layout).0;
+        }
+    }
+}
+
+/// Like [`insert`], but an empty `ERRORTOKEN` stands for the error.
+fn insert_up_to_error<K: TokenKind>(
+    source: &str,
+    tokens: &Tokens<K>,
+    layout: Layout<K>,
+) -> (Tokens<K>, Option<Error>) {
     let mut result = Tokens::with_capacity(tokens.kinds().len() * 5 / 4);
     (result.comments, result.error) = (tokens.comments.clone(), tokens.error.clone());
     let mut blocks = Vec::new();
@@ -44,7 +67,7 @@ pub fn insert<K: TokenKind>(
             }
             let line = gap.rsplit(BREAKS).next().filter(|_| !is_end).unwrap_or_default();
             let margin = &line[..line.len() - line.trim_start_matches(BLANKS).len()];
-            let here = Span::new(start, start);
+            let (here, count) = (Span::new(start, start), result.kinds().len());
             let innermost = |blocks: &[_]| blocks.last().copied().unwrap_or("");
             if margin.len() > innermost(&blocks).len() && margin.starts_with(innermost(&blocks)) {
                 blocks.push(margin);
@@ -55,14 +78,18 @@ pub fn insert<K: TokenKind>(
             }
             if margin != innermost(&blocks) {
                 let message = "the indentation of this line fits no block around it";
-                return Err(Error::new(token.span, message).locate(source));
+                let error = Error::new(token.span, message);
+                result.truncate(count);
+                result.push(K::ERROR, here);
+                result.error = Some(Box::new(error.clone()));
+                return (result, Some(error));
             }
         }
         result.push(token.kind, token.span);
         nesting = (nesting + token.kind.nesting()).max(0);
         last_end = Some(token.span.end as usize);
     }
-    Ok(result)
+    (result, None)
 }
 
 const BLANKS: [char; 2] = [' ', '\t'];

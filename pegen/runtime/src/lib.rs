@@ -14,6 +14,7 @@ mod memo;
 mod parser;
 #[cfg(feature = "tree")]
 mod point;
+pub mod recovery;
 mod span;
 mod token_set;
 pub mod trace;
@@ -27,6 +28,7 @@ pub use expected::Expected;
 pub use lexer::{Lexer, Token, TokenKind, Tokens, lex, lex_without_fast_path};
 pub use lines::LineIndex;
 pub use parser::{Action, Cause, Failure, Input, MAX_DEPTH, Never, Parsed, State};
+pub use recovery::{Recovered, Repair};
 pub use span::{Span, Spanned};
 
 /// What only the generator and its code use. It can change in any release.
@@ -39,5 +41,6 @@ pub mod internal {
     pub use crate::lexer::{FastPath, Gap, Scanner, after_run, automaton, patterns};
     pub use crate::memo::{COSTLY, Costly, LastMatch, Memo};
     pub use crate::parser::{Attempt, Cursor, List, StartRule, Storage};
+    pub use crate::recovery::vocabulary::{Role, Word};
     pub use crate::token_set::{MAX_KINDS, TokenSet};
 }

@@ -53,6 +53,13 @@ impl Span {
 pub trait Spanned {
     /// The bytes that it covers.
     fn span(&self) -> Span;
+
+    /// The index of a token, whose text may not be that of its span.
+    #[doc(hidden)]
+    #[inline]
+    fn token_index(&self) -> Option<usize> {
+        None
+    }
 }
 
 impl Spanned for Span {
@@ -66,5 +73,10 @@ impl<T: Spanned> Spanned for &T {
     #[inline]
     fn span(&self) -> Span {
         T::span(self)
+    }
+
+    #[inline]
+    fn token_index(&self) -> Option<usize> {
+        T::token_index(self)
     }
 }

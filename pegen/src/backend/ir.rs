@@ -209,6 +209,8 @@ pub enum Expr {
     },
     Repeat {
         id: RepeatId,
+        /// Whether its items are those of a `(recover)` rule.
+        recovers: bool,
         element: Choice,
         separator: Option<Choice>,
         at_least_one: bool,

@@ -288,12 +288,13 @@ impl Lowering<'_> {
         match step.kind {
             Kind::Contextual(kind) => (Expr::Contextual(kind), Type::token()),
             Kind::Repeat { ref element, ref separator, at_least_one, trailing } => {
+                let recovers = self.model.recovers(element);
                 let (element, ty) = self.step_as_choice(element, &want.inner());
                 let separator =
                     separator.as_ref().map(|it| self.step_as_choice(it, &Want::Nothing).0);
                 let id = RepeatId(step.id);
                 (
-                    Expr::Repeat { id, element, separator, at_least_one, trailing, lent },
+                    Expr::Repeat { id, recovers, element, separator, at_least_one, trailing, lent },
                     ty.list(lent),
                 )
             }

@@ -106,22 +106,35 @@ struct Parts {
     bound: Option<TokenStream>,
     /// Gives the value and the tokens, from `arena` and `source`.
     parse: TokenStream,
+    /// Gives what recovery makes of the same.
+    recover: TokenStream,
 }
 
 impl Functions<'_> {
-    /// `parse`, `parse_RULE_str` for each start rule, and `OwnedTree`.
+    /// `parse` and `recover`, the same for each start rule, and `OwnedTree`.
     fn all(&self) -> TokenStream {
         let entries = self.model.entries.iter().filter_map(|it| Some((it, self.parts(it)?)));
-        let mut code = TokenStream::new();
+        let (mut code, mut recoveries) = (TokenStream::new(), TokenStream::new());
         for (index, (entry, parts)) in entries.enumerate() {
             let name = self.model.name(entry.rule);
             code.extend(function(&format!("parse_{name}_str"), name, &parts));
+            recoveries.extend(recovery(&format!("recover_{name}_str"), name, &parts));
             if index == 0 {
+                recoveries.extend(recovery("recover", name, &parts));
                 code.extend(function("parse", name, &parts));
                 code.extend((!self.options.no_owned_tree).then(|| owned(&parts)));
             }
         }
-        code
+        quote! {
+            #code
+            #[allow(unused, non_snake_case, clippy::all, clippy::pedantic)]
+            mod generated_recovery {
+                use super::*;
+                #recoveries
+            }
+            #[allow(unused_imports)]
+            pub use self::generated_recovery::*;
+        }
     }
 
     fn parts(&self, entry: &Entry) -> Option<Parts> {
@@ -150,6 +163,24 @@ impl Functions<'_> {
         let argument = if state.is_some() { quote!(state) } else { quote!(&()) };
         let start = backend::start_rule(entry.whole?);
         let mut parse = quote!(#start.parse_text(arena, source, #argument, #layout));
+        // A state that borrows from the text needs that of each trial for as long as the source.
+        let scratch = match state.as_ref().is_some_and(|it| it.to_string().contains("'a")) {
+            true => quote!(let (scratch, text) = (arena, &*arena.alloc_str(text));),
+            false => quote!(scratch.reset();),
+        };
+        let recover = quote!({
+            let (mut scratch, state) = (::pegasp_runtime::Arena::new(), #argument);
+            ::pegasp_runtime::recovery::recover_text(
+                source,
+                &generated_probes::VOCABULARY,
+                |text, care| {
+                    #scratch
+                    #start.probe_text(&scratch, text, state, #layout, care)
+                },
+                |tokens| #start.parse_settled(arena, source, state, tokens).map(|it| it.value),
+                || ::pegasp_runtime::State::restart(state),
+            )
+        });
         if self.options.trace {
             parse = quote!(::pegasp_runtime::trace::report::parse(source, || #parse));
         }
@@ -161,6 +192,7 @@ impl Functions<'_> {
             parameter: state.map(|state| quote!(state: &#state)),
             error,
             parse,
+            recover,
         })
     }
 }
@@ -168,7 +200,7 @@ impl Functions<'_> {
 fn function(
     name: &str,
     rule: &str,
-    Parts { ty, parameter, error, bound, parse }: &Parts,
+    Parts { ty, parameter, error, bound, parse, .. }: &Parts,
 ) -> TokenStream {
     let (name, doc) =
         (format_ident!("{name}"), format!(" Parses all of `source` by the rule `{rule}`."));
@@ -191,7 +223,25 @@ fn function(
     }
 }
 
-fn owned(Parts { ty, parameter, error, bound, parse }: &Parts) -> TokenStream {
+fn recovery(name: &str, rule: &str, parts: &Parts) -> TokenStream {
+    let Parts { ty, parameter, error, bound, recover, .. } = parts;
+    let doc =
+        format!(" Parses all of `source` by the rule `{rule}`, and goes on after each error.");
+    let name = format_ident!("{name}");
+    quote! {
+        #[doc = #doc]
+        #[inline]
+        pub fn #name<'a>(
+            arena: &'a ::pegasp_runtime::Arena,
+            source: &'a str,
+            #parameter
+        ) -> ::pegasp_runtime::Recovered<#ty, #error> #bound {
+            #recover
+        }
+    }
+}
+
+fn owned(Parts { ty, parameter, error, bound, parse, .. }: &Parts) -> TokenStream {
     quote! {
         #[allow(unused, clippy::all, clippy::pedantic)]
         mod generated_tree {

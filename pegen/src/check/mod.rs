@@ -5,6 +5,7 @@
 
 mod hidden;
 mod names;
+mod recovery;
 mod recursion;
 pub mod rust;
 mod settings;
@@ -42,6 +43,7 @@ pub fn check(name: &str, text: &str, imports: &Imports) -> Result<Checked, Diagn
             hidden::check(&model, &mut found);
             // The text that could not be read may hold the uses.
             if is_whole {
+                recovery::check(&grammar, &model, &mut found);
                 unused::check(&grammar, &model, &mut found);
             }
         }

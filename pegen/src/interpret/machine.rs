@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use pegasp_runtime::internal::outline::Veto;
 use pegasp_runtime::internal::patterns::Patterns;
 use pegasp_runtime::internal::{COSTLY, Cycles, Seeds, Stuck, TokenSet, grow};
+use pegasp_runtime::recovery::{Mark, Moment, Probe};
 use pegasp_runtime::trace::report;
 use pegasp_runtime::{Cause, Error, Failure, Lexer, MAX_DEPTH, Parsed, Span, Token, TokenKind};
 
@@ -39,6 +40,8 @@ pub(super) struct Machine<'m, 's, S: Semantics> {
     cycles: Cycles,
     seeds: Vec<Seeds<S::Value>>,
     vetoes: Vec<Veto>,
+    /// The items of lists, if recovery asks for them.
+    marks: Option<Vec<Mark>>,
 }
 
 impl<'m, 's, S: Semantics> Machine<'m, 's, S> {
@@ -62,6 +65,7 @@ impl<'m, 's, S: Semantics> Machine<'m, 's, S> {
             cycles: Cycles::default(),
             seeds: interpreter.names.iter().map(|_| Seeds::default()).collect(),
             vetoes: Vec::new(),
+            marks: None,
         }
     }
 
@@ -100,6 +104,20 @@ impl<'m, 's, S: Semantics> Machine<'m, 's, S> {
             progress: &[],
         };
         fail(Cause::NoMatch(Box::new(stuck.expected())), furthest)
+    }
+
+    /// Makes the first pass alone.
+    pub fn probe(mut self, rule: usize) -> Probe<Error> {
+        self.marks = Some(Vec::new());
+        let stuck = (!matches!(self.call(rule), Ok(Some(_)))).then_some(self.furthest);
+        Probe { stuck, raised: None, marks: self.marks.unwrap_or_default() }
+    }
+
+    fn mark(&mut self, moment: Moment, element: &Step) {
+        if let Some(marks) = &mut self.marks {
+            let (pos, reach) = (self.pos as u32, self.furthest as u32);
+            marks.push(Mark { moment, recovers: self.model.recovers(element), pos, reach });
+        }
     }
 
     fn token(&self, index: usize) -> Token<Kind> {
@@ -295,7 +313,10 @@ impl<'m, 's, S: Semantics> Machine<'m, 's, S> {
         trailing: bool,
     ) -> Outcome<S::Value> {
         let (mut items, mut separators, mut end) = (Vec::new(), Vec::new(), self.pos);
-        while let Some(item) = self.step(element)? {
+        self.mark(Moment::Open, element);
+        loop {
+            self.mark(Moment::Item, element);
+            let Some(item) = self.step(element)? else { break };
             items.push(item);
             (end, self.calls) = (self.pos, self.calls + 1);
             if let Some(separator) = separator {
@@ -305,6 +326,7 @@ impl<'m, 's, S: Semantics> Machine<'m, 's, S> {
             }
         }
         self.backtrack(end);
+        self.mark(Moment::Close, element);
         separators.truncate(items.len().saturating_sub(usize::from(!trailing)));
         Ok((!items.is_empty() || !at_least_one).then(|| self.semantics.list(items, separators)))
     }

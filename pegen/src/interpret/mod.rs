@@ -10,18 +10,20 @@ mod tree;
 
 use std::collections::HashSet;
 
-use pegasp_runtime::{Error, Failure, Lexer, Parsed, Tokens, indent};
+use pegasp_runtime::recovery::recover_text;
+use pegasp_runtime::{Error, Failure, Lexer, Parsed, Recovered, Tokens, indent};
 
 pub use lexer::Kind;
 pub use semantics::{Match, Semantics};
 pub use tree::ParseTree;
 
 use crate::model::entry::Lexing;
-use crate::model::{self, Model};
+use crate::model::{self, Model, vocabulary};
 use crate::syntax::{Grammar, Place};
 use crate::{Diagnostic, Diagnostics};
 use lexer::Kinds;
 use machine::Machine;
+use semantics::Nothing;
 use tree::TreeBuilder;
 
 /// A grammar that is ready to parse.
@@ -145,15 +147,40 @@ impl Interpreter {
         self.parse_reaching(source, &mut HashSet::new())
     }
 
-    /// The same, and adds the places of the alternatives that matched on the way.
+    /// The same, but it goes on after each error.
+    pub fn recover<'s>(&self, source: &'s str) -> Recovered<ParseTree<'s>> {
+        let rule = self.whole_rule();
+        self.kinds.with_patterns(&self.model, |patterns| {
+            let probe = |text: &str, _| {
+                let mut lexer = Lexer::by_tables(text, patterns);
+                lexer.start_with(self.kinds.layout);
+                let probe = Machine::new(self, &mut lexer, &mut Nothing).probe(rule);
+                (lexer.into_lexed(), probe)
+            };
+            let parse = |tokens: &mut Tokens<Kind>| {
+                let (mut lexer, mut builder) =
+                    (Lexer::by_tables(source, patterns), TreeBuilder::default());
+                lexer.tokens = tokens.clone();
+                let root = Machine::new(self, &mut lexer, &mut builder).run(rule, patterns)?.value;
+                Ok(builder.finish(root, source, lexer.tokens))
+            };
+            vocabulary::Tables::new(&self.model)
+                .lend(|it| recover_text(source, it, probe, parse, || ()))
+        })
+    }
+
+    fn whole_rule(&self) -> usize {
+        self.model.entries.first().and_then(|entry| entry.whole).unwrap_or(0)
+    }
+
+    /// [Parses](Interpreter::parse), and adds the places of the alternatives that matched on the way.
     pub(crate) fn parse_reaching<'s>(
         &self,
         source: &'s str,
         reached: &mut HashSet<Place>,
     ) -> Result<ParseTree<'s>, Error> {
-        let rule = self.model.entries.first().and_then(|entry| entry.whole).unwrap_or(0);
         let mut builder = TreeBuilder::default();
-        let (outcome, tokens) = self.run(rule, source, &mut builder)?;
+        let (outcome, tokens) = self.run(self.whole_rule(), source, &mut builder)?;
         reached.extend(&builder.reached);
         let root = outcome.map_err(|failure| failure.explain(source, &tokens))?.value;
         Ok(builder.finish(root, source, tokens))

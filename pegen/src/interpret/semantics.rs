@@ -42,3 +42,18 @@ pub struct Match<'g, V> {
     /// What it consumed, less the layout tokens at the end.
     pub span: Span,
 }
+
+/// Makes nothing of what matches.
+pub(super) struct Nothing;
+
+impl Semantics for Nothing {
+    type Value = ();
+
+    fn token(&mut self, _: Token<Kind>) {}
+
+    fn list(&mut self, _: Vec<()>, _: Vec<()>) {}
+
+    fn alternative(&mut self, _: Match<()>) -> Result<Option<()>, Error> {
+        Ok(Some(()))
+    }
+}

@@ -95,9 +95,13 @@ impl fmt::Display for ParseTree<'_> {
                 Node::Token(index) => {
                     let token = self.tokens.at(*index);
                     let (name, text) = (token.kind.name(), &self.source[token.span.range()]);
-                    match name.starts_with('\'') || text.is_empty() {
-                        true => writeln!(f, "{name}")?,
-                        false => writeln!(f, "{name} {text:?}")?,
+                    let is_repaired =
+                        self.tokens.patched(*index).is_some() && !token.kind.is_layout();
+                    match (is_repaired, text.is_empty()) {
+                        (true, true) => writeln!(f, "{name} (missing)")?,
+                        (true, false) => writeln!(f, "{name} (in place of {text:?})")?,
+                        _ if name.starts_with('\'') || text.is_empty() => writeln!(f, "{name}")?,
+                        _ => writeln!(f, "{name} {text:?}")?,
                     }
                 }
             }

@@ -12,6 +12,7 @@ mod resolve;
 mod starts;
 mod steps;
 pub mod types;
+pub mod vocabulary;
 
 use std::collections::HashMap;
 
@@ -110,6 +111,11 @@ impl Model {
     /// Whether an alternative is one that only leads to another rule, and that nobody wrote.
     pub fn is_implied(&self, rule: usize, alt: &Alt) -> bool {
         alt.place == self.grammar.rules[rule].name.place
+    }
+
+    /// Whether the element of a repetition starts with a `(recover)` rule.
+    pub fn recovers(&self, element: &Step) -> bool {
+        element.first_rules().into_iter().any(|rule| self.grammar.rules[rule].recovers)
     }
 
     pub fn is_nullable(&self, step: &Step) -> bool {

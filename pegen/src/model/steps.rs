@@ -81,6 +81,19 @@ impl Step {
         }
     }
 
+    /// The rule that it is, or those that the alternatives of a group start with.
+    pub fn first_rules(&self) -> Vec<usize> {
+        match &self.kind {
+            Kind::Rule(id) => vec![*id],
+            Kind::Group(alts) => {
+                let firsts =
+                    alts.iter().filter_map(|alt| alt.steps.iter().find(|it| !it.is_test()));
+                firsts.flat_map(Step::first_rules).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether it never consumes a token, and has no value.
     pub fn is_test(&self) -> bool {
         matches!(

@@ -114,6 +114,10 @@ impl Cursor<'_> {
                     rule.memo = true;
                     return Ok(());
                 }
+                "recover" => {
+                    rule.recovers = true;
+                    return Ok(());
+                }
                 "label" => {
                     rule.label = Some(cursor.quoted_text("the label")?);
                     return Ok(());
@@ -125,7 +129,7 @@ impl Cursor<'_> {
                 "after" => Change::After(cursor.items()?),
                 _ => {
                     return Err(unknown_flag(flag).help(
-                        "a rule can be `(memo)` and have a `(label \"text\")`, and can change an \
+                        "a rule can be `(memo)` or `(recover)` and have a `(label \"text\")`, and can change an \
                          imported one with `(replace)`, `(first)`, `(last)`, `(before item)` or `(after item)`",
                     ));
                 }

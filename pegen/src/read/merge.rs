@@ -43,7 +43,8 @@ fn change_rule(rules: &mut [Rule], mut rule: Rule, change: &Change) -> Result<()
         Change::Replace => {
             // Callers rely on the type, and `(memo)` has a say in which error is reported.
             let (ty, label) = (rule.ty.or(old.ty.take()), rule.label.or(old.label.take()));
-            *old = Rule { ty, label, memo: rule.memo || old.memo, ..rule };
+            let (memo, recovers) = (rule.memo || old.memo, rule.recovers || old.recovers);
+            *old = Rule { ty, label, memo, recovers, ..rule };
             return Ok(());
         }
         _ if old.alts.is_empty() => return Ok(()),
@@ -59,6 +60,7 @@ fn change_rule(rules: &mut [Rule], mut rule: Rule, change: &Change) -> Result<()
         first.level = first.level.or_else(|| old.alts[at].level.take());
     }
     old.memo |= rule.memo;
+    old.recovers |= rule.recovers;
     old.alts.splice(at..at, rule.alts);
     Ok(())
 }

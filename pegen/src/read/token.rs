@@ -47,6 +47,7 @@ impl Cursor<'_> {
             "fragment" => token.fragment = true,
             "contextual" => token.contextual = true,
             "words" => token.words = true,
+            "hole" => token.hole = true,
             "pop" => token.pop = true,
             "push" => token.push = Some(self.mode()?),
             "in" => {
@@ -57,7 +58,7 @@ impl Cursor<'_> {
             "error" => token.end = TokenEnd::Error(self.quoted_text("the message")?),
             _ => {
                 let help = "the flags of a token are `skip`, `comment`, `layout`, `label`, `error`, \
-                            `fragment`, `in`, `push`, `pop`, `contextual`, `words` and `replace`";
+                            `fragment`, `in`, `push`, `pop`, `contextual`, `words`, `hole` and `replace`";
                 return Err(unknown_flag(flag).help(help));
             }
         }

@@ -66,6 +66,8 @@ pub struct Rule {
     pub restated_types: Vec<Text>,
     /// Whether it is marked `(memo)`.
     pub memo: bool,
+    /// Whether it is marked `(recover)`.
+    pub recovers: bool,
     /// `(label "an expression")`: what messages call it.
     pub label: Option<Text>,
     /// The alternatives, in order.
@@ -200,7 +202,8 @@ impl Rule {
     /// A rule with no type and no alternatives.
     pub fn new(name: Text, origin: Origin) -> Rule {
         let (parameters, restated_types, alts) = Default::default();
-        Rule { name, parameters, ty: None, restated_types, memo: false, label: None, alts, origin }
+        let (ty, label, memo, recovers) = Default::default();
+        Rule { name, parameters, ty, restated_types, memo, recovers, label, alts, origin }
     }
 
     /// Its name as it is written, without the arguments or the level.

@@ -21,6 +21,8 @@ pub struct TokenDef {
     pub contextual: bool,
     /// `(words)`: the keywords are among the texts of this external token.
     pub words: bool,
+    /// `(hole)`: recovery puts one, with no text, where an operand or a name is missing.
+    pub hole: bool,
     /// `(in mode mode)`. None means the main mode.
     pub modes: Vec<Text>,
     /// `(push mode)`
@@ -58,6 +60,7 @@ impl TokenDef {
             fragment: false,
             contextual: false,
             words: false,
+            hole: false,
             modes: Vec::new(),
             push: None,
             pop: false,

@@ -7,6 +7,7 @@ pub mod linear;
 pub mod linting;
 pub mod memory;
 pub mod parse;
+pub mod recovery;
 pub mod rejection;
 pub mod scaling;
 pub mod visitor;

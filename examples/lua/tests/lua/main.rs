@@ -83,3 +83,29 @@ fn deep_input_neither_crashes_nor_hangs() {
     assert!(error(&"x = f(function() ".repeat(200)).unwrap().ends_with("this '(' is never closed"));
     assert!(error(&"(".repeat(100_000)).unwrap().contains("too deeply nested"));
 }
+
+#[test]
+fn a_missing_end_is_found_by_the_indentation() {
+    let source = "function f(a)\n  if a then\n    g(a b)\n  return 1\nend\n\nlocal x = \nprint(x.)\nreturn f\n";
+    let arena = Arena::new();
+    let found = lua::recover(&arena, source);
+    let lines: Vec<_> = found.errors.iter().filter_map(|error| Some(error.position?.0)).collect();
+    let inserted: Vec<_> = found.repairs.iter().map(|repair| &*repair.inserted).collect();
+    assert_eq!((&*lines, &*inserted), (&[3, 5, 8][..], &[",", "end", "x"][..]));
+    assert_eq!(found.value.unwrap().statements.len(), 3);
+}
+
+#[test]
+fn any_program_gives_a_tree() {
+    for source in invalid()
+        .map(|it| it.0)
+        .chain(valid().map(|it| it[..it.floor_char_boundary(it.len() / 2)].to_owned()))
+    {
+        let arena = Arena::new();
+        let found = lua::recover(&arena, &source);
+        assert!(
+            found.value.is_some() && found.errors.is_empty() == found.repairs.is_empty(),
+            "{source}"
+        );
+    }
+}

@@ -96,7 +96,7 @@ pub(super) struct DeadEnds {
 
 impl DeadEnds {
     /// One is kept in this many bytes, so a search is never much longer than it has to be.
-    const STRIDE: usize = 32;
+    pub const STRIDE: usize = 32;
 
     fn contains(&self, offset: usize, state: StateId) -> bool {
         offset <= self.reach && self.known.as_ref().is_some_and(|it| it.contains(&(offset, state)))

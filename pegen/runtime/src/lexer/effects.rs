@@ -25,6 +25,7 @@ impl<K: TokenKind> Lexer<'_, K> {
         let end = match self.end_of_token(effect.end, Span::new(self.at, end)) {
             Ok(end) => end,
             Err(error) => {
+                self.lacks_closer = !matches!(effect.end, End::Refused(_));
                 self.refuse(end, error);
                 return false;
             }

@@ -41,6 +41,18 @@ pub struct Lexer<'s, K> {
     entered: Vec<effects::Entered>,
     /// Whether the last token may still be read as a contextual one.
     is_waiting: bool,
+    /// Whether it has given up for want of a closer.
+    lacks_closer: bool,
+}
+
+/// The tokens of a text that may be cut short.
+pub struct Lexed<K> {
+    /// They end with `ENDMARKER` or `ERRORTOKEN`.
+    pub tokens: Tokens<K>,
+    /// Whether that `ERRORTOKEN` may be due to the cut, as it is inside a long string.
+    pub ran_out: bool,
+    /// Whether more text might change an earlier token too.
+    pub is_in_doubt: bool,
 }
 
 impl<'s, K: TokenKind> Lexer<'s, K> {
@@ -65,6 +77,7 @@ impl<'s, K: TokenKind> Lexer<'s, K> {
             dead_ends: RefCell::default(),
             entered: Vec::new(),
             is_waiting: false,
+            lacks_closer: false,
         }
     }
 
@@ -109,8 +122,7 @@ impl<'s, K: TokenKind> Lexer<'s, K> {
     #[inline]
     pub fn start(&mut self) {
         if self.source.len() > Span::MAX_SOURCE_LEN {
-            let message = format!("the source is longer than {} bytes", Span::MAX_SOURCE_LEN);
-            return self.refuse(0, Error::new(Span::new(0, 0), message));
+            return self.refuse(0, Error::too_long());
         }
         self.at = bom_length(self.source);
         let first = (self.patterns.at_start != automaton::DEAD)
@@ -143,10 +155,22 @@ impl<'s, K: TokenKind> Lexer<'s, K> {
         }
     }
 
+    /// Lexes what the parser has not asked for, and gives all the tokens.
+    #[doc(hidden)]
+    pub fn into_lexed(mut self) -> Lexed<K> {
+        while self.settle(self.tokens.len - 1) {}
+        let is_near_end = |offset: usize| offset + 2 * DeadEnds::STRIDE > self.source.len();
+        let reach = self.dead_ends.borrow().reach;
+        Lexed {
+            ran_out: self.lacks_closer || is_near_end(self.at),
+            is_in_doubt: reach > 0 && is_near_end(reach),
+            tokens: self.tokens,
+        }
+    }
+
     fn into_all_tokens(mut self) -> Tokens<K> {
         self.start();
-        while self.settle(self.tokens.len - 1) {}
-        self.tokens
+        self.into_lexed().tokens
     }
 }
 

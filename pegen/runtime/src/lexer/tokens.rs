@@ -1,10 +1,11 @@
 //! Tokens, and the buffer that holds them.
 
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use super::patterns::Patterns;
 use super::{FastPath, Scanner};
-use crate::{Error, Span, Spanned};
+use crate::{Error, LineIndex, Span, Spanned};
 
 /// The kinds of token of one grammar. The generator implements it.
 pub trait TokenKind: Copy + Eq + Debug + 'static {
@@ -77,6 +78,11 @@ impl<K> Spanned for Token<K> {
     fn span(&self) -> Span {
         self.span
     }
+
+    #[inline]
+    fn token_index(&self) -> Option<usize> {
+        Some(self.index)
+    }
 }
 
 /// What a rule can ask of the text between two tokens.
@@ -100,12 +106,23 @@ pub struct Tokens<K> {
     pub(crate) comments: Vec<Span>,
     /// Why the last token is an `ERRORTOKEN`, unless it is just a stray character.
     pub(crate) error: Option<Box<Error>>,
+    pub(crate) repaired: Option<Box<Repaired>>,
+}
+
+/// What the tokens of a repaired text have besides.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Repaired {
+    /// By rising index, the tokens whose text is not that of their span.
+    texts: Vec<(usize, String)>,
+    /// Those of the source, so that each of many errors does not count them anew.
+    lines: Option<Arc<LineIndex>>,
 }
 
 impl<K> Default for Tokens<K> {
     #[inline]
     fn default() -> Self {
-        Tokens { kinds: Vec::new(), spans: Vec::new(), len: 0, comments: Vec::new(), error: None }
+        let (kinds, spans, comments) = Default::default();
+        Tokens { kinds, spans, len: 0, comments, error: None, repaired: None }
     }
 }
 
@@ -139,6 +156,28 @@ impl<K: TokenKind> Tokens<K> {
         let filled = self.len + 96 + self.len.min(1024);
         self.kinds.resize(filled, K::NOTHING);
         self.spans.resize(filled, Span::new(0, 0));
+    }
+
+    pub(crate) fn patch(&mut self, index: usize, text: &str) {
+        self.repaired.get_or_insert_default().texts.push((index, text.to_owned()));
+    }
+
+    /// The text of a token that recovery has inserted or changed.
+    #[cold]
+    pub fn patched(&self, index: usize) -> Option<&str> {
+        let texts = &self.repaired.as_ref()?.texts;
+        Some(&texts[texts.binary_search_by_key(&index, |it| it.0).ok()?].1)
+    }
+
+    pub(crate) fn share_lines(&mut self, lines: &Arc<LineIndex>) {
+        self.repaired.get_or_insert_default().lines = Some(lines.clone());
+    }
+
+    pub(crate) fn locate(&self, error: Error, source: &str) -> Error {
+        match self.repaired.as_ref().and_then(|it| it.lines.as_deref()) {
+            Some(lines) => error.locate_by(lines, source),
+            None => error.locate(source),
+        }
     }
 
     /// Drops all but the first `len` tokens.

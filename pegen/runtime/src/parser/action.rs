@@ -38,9 +38,23 @@ impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
     }
 
     /// The source text of a token, a node or a span.
+    ///
+    /// A token that recovery has inserted has a text of its kind, or none if it is the `(hole)`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn text(self, place: impl Spanned) -> &'a str {
+        if let Some(index) = place.token_index()
+            && self.tokens().repaired.is_some()
+            && let Some(text) = self.tokens().patched(index)
+        {
+            return self.arena().alloc_str(text);
+        }
         self.source().get(place.span().range()).unwrap_or_default()
+    }
+
+    /// Whether recovery has inserted a token, or completed it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_repaired(self, token: Token<K>) -> bool {
+        self.tokens().repaired.is_some() && self.tokens().patched(token.index).is_some()
     }
 
     /// The value of the grammar's `@state` type that the parse was given.
@@ -99,7 +113,7 @@ impl<'p, 'a, K: TokenKind, S: State> Action<'p, 'a, K, S> {
         S::Error: From<Error>,
     {
         (!self.is_stopped()).then_some(())?;
-        self.raise(Error::new(place.span(), message).locate(self.source()).into())
+        self.raise(self.tokens().locate(Error::new(place.span(), message), self.source()).into())
     }
 }
 

@@ -3,8 +3,8 @@
 use std::cell::{Cell, OnceCell};
 use std::mem;
 
-use super::Cause;
 use super::state::{Attempt, Input, MAX_DEPTH, Plan, State, Stop};
+use super::{Cause, Mark, Moment};
 use crate::cycles::Cycles;
 use crate::expected::outline::{Progress, Veto};
 use crate::lexer::Gap;
@@ -47,6 +47,8 @@ pub struct Cursor<'a, 't, K: 'static, S: State> {
     /// hidden.
     lexer: Option<&'t mut Lexer<'a, K>>,
     lent: Tokens<K>,
+    /// Where the items of lists are noted, for recovery.
+    marks: Option<&'t mut Vec<Mark>>,
 }
 
 /// The address of the top of the stack, near enough.
@@ -84,6 +86,30 @@ impl<'a, 't, K: TokenKind, S: State> Cursor<'a, 't, K, S> {
             input,
             lent: lexer.as_mut().map(|lexer| mem::take(&mut lexer.tokens)).unwrap_or_default(),
             lexer,
+            marks: None,
+        }
+    }
+
+    /// Has it note the items of lists, in place of the `marks` so far.
+    pub(super) fn marking(self, marks: &'t mut Vec<Mark>) -> Self {
+        marks.clear();
+        Cursor { marks: Some(marks), ..self }
+    }
+
+    /// Notes how far a repetition is, if recovery asks for that.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn mark(&mut self, moment: Moment, recovers: bool) {
+        if self.marks.is_some() {
+            self.add_mark(moment, recovers);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_mark(&mut self, moment: Moment, recovers: bool) {
+        let (pos, reach) = (self.pos as u32, self.furthest.max(self.seen) as u32);
+        if let Some(marks) = &mut self.marks {
+            marks.push(Mark { moment, recovers, pos, reach });
         }
     }
 

@@ -31,7 +31,7 @@ pub struct Parsed<T> {
 }
 
 type Parser<'a, T, K, S> = for<'t> fn(Cursor<'a, 't, K, S>) -> Attempt<T, K, <S as State>::Error>;
-type Outcome<T, K, S> = Result<Parsed<T>, Failure<K, <S as State>::Error>>;
+pub(super) type Outcome<T, K, S> = Result<Parsed<T>, Failure<K, <S as State>::Error>>;
 
 /// All that is generated for a start rule.
 pub struct StartRule<'a, T, K: 'static, S: State> {
@@ -80,19 +80,13 @@ impl<'a, T, K: TokenKind, S: State> StartRule<'a, T, K, S> {
 
     /// `size` is about the number of tokens. With a `lexer`, they are its own and not the input's.
     #[inline]
-    fn run(
+    pub(super) fn run(
         &self,
         input: Input<'a, '_, K, S>,
         size: usize,
         mut lexer: Option<&mut Lexer<'a, K>>,
     ) -> Outcome<T, K, S> {
-        let stack = stacker::remaining_stack().unwrap_or(usize::MAX);
-        let plan = Plan {
-            stuck: None,
-            slack: (size as isize).saturating_mul(8).saturating_add(256),
-            patience: size.saturating_mul(64).saturating_add(1024),
-            stack: stack.saturating_sub(STACK_RESERVE).min(BORROWED_STACK),
-        };
+        let plan = first_plan(size);
         let attempt = (self.quick)(Cursor::new(input, lexer.as_deref_mut(), plan));
         match attempt.outcome {
             Ok((value, consumed)) => Ok(Parsed { value, consumed, furthest: attempt.furthest }),
@@ -150,7 +144,18 @@ impl<'a, T, K: TokenKind, S: State> StartRule<'a, T, K, S> {
     }
 }
 
-fn with_enough_stack<T, K, E>(
+#[inline]
+pub(super) fn first_plan(size: usize) -> Plan {
+    let stack = stacker::remaining_stack().unwrap_or(usize::MAX);
+    Plan {
+        stuck: None,
+        slack: (size as isize).saturating_mul(8).saturating_add(256),
+        patience: size.saturating_mul(64).saturating_add(1024),
+        stack: stack.saturating_sub(STACK_RESERVE).min(BORROWED_STACK),
+    }
+}
+
+pub(super) fn with_enough_stack<T, K, E>(
     plan: Plan,
     mut attempt: impl FnMut(Plan) -> Attempt<T, K, E>,
 ) -> Attempt<T, K, E> {

@@ -36,6 +36,13 @@ pub enum Cause<K, E> {
     TooDeep,
 }
 
+impl<K: TokenKind, E> Failure<K, E> {
+    /// The offset of the token at which the parse is stuck.
+    pub fn offset(&self, tokens: &Tokens<K>) -> usize {
+        tokens.spans().get(self.stuck).map_or(0, |span| span.start as usize)
+    }
+}
+
 impl<K: TokenKind, E: From<Error> + 'static> Failure<K, E> {
     /// Says where the parse failed, what was found there and what was expected.
     pub fn explain(self, source: &str, tokens: &Tokens<K>) -> E {
@@ -53,7 +60,7 @@ impl<K: TokenKind, E: From<Error> + 'static> Failure<K, E> {
             }),
             Cause::Raised(mut raised) => {
                 if let Some(error) = (&mut raised as &mut dyn Any).downcast_mut::<Error>() {
-                    *error = error.clone().locate(source);
+                    *error = tokens.locate(error.clone(), source);
                 }
                 return raised;
             }
@@ -62,7 +69,7 @@ impl<K: TokenKind, E: From<Error> + 'static> Failure<K, E> {
                 format!("too deeply nested: more than {MAX_DEPTH} recursive rules at once"),
             ),
         };
-        error.locate(source).into()
+        tokens.locate(error, source).into()
     }
 }
 

@@ -9,7 +9,7 @@ mod step;
 use std::fmt::Debug;
 
 pub use actions::{Actions, actions};
-use pegasp_runtime::internal::TokenSet;
+use pegasp_runtime::internal::{TokenSet, Word};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use sets::Sets;
@@ -17,7 +17,7 @@ use sets::Sets;
 use super::Options;
 use super::ir::{Body, Flavour, Memo, Parser, Program, Rule};
 use super::types::Type;
-use crate::model::{Model, outline};
+use crate::model::{Model, outline, vocabulary};
 
 /// Writes the rules of one parser.
 struct Emitter<'e, 'l> {
@@ -118,9 +118,15 @@ pub fn parser(
         }
     });
     let coverage = coverage.then(|| self::coverage(&program.alternatives));
-    let (outline, excuses) = (outline(model), excuses());
+    let (outline, recovery, excuses) = (outline(model), recovery(model, &state), excuses());
     quote! {
         #(#entries)*
+
+        // A glob, so that the names of the module around it come first.
+        #excuses
+        mod generated_probes { #recovery }
+        #[allow(unused_imports)]
+        pub use self::generated_probes::*;
 
         #excuses
         type ActionContext<'p, 'a> = ::pegasp_runtime::Action<'p, 'a, TokenKind, #state>;
@@ -168,6 +174,50 @@ fn outline(model: &Model) -> TokenStream {
             brackets: &#brackets,
             passes_agree: #passes_agree,
         };
+    }
+}
+
+/// The vocabulary, and for a lexer from outside the functions that recovery reads texts with.
+fn recovery(model: &Model, state: &TokenStream) -> TokenStream {
+    let (words, follows, brackets, layout) = vocabulary::Tables::new(model).lend(|it| {
+        let words = it.words.iter().map(|Word { kind, text, role, awaits }| {
+            let role = from_debug(role);
+            quote!(Word { kind: #kind, text: #text, role: #role, awaits: &[#(#awaits),*] })
+        });
+        (
+            quote!([#(#words),*]),
+            from_debug(it.follows),
+            from_debug(it.brackets),
+            from_debug(it.layout),
+        )
+    });
+    let probes = model.entries.iter().filter(|entry| entry.whole.is_none()).map(|entry| {
+        let (rule, start) = (model.name(entry.rule), start_rule(entry.rule));
+        let (name, doc) = (
+            format_ident!("probe_{rule}"),
+            format!(" Tells how far tokens parse by the rule `{rule}`."),
+        );
+        quote! {
+            #[doc = #doc]
+            pub fn #name<'a>(
+                input: ::pegasp_runtime::Input<'a, '_, TokenKind, #state>,
+                care: ::pegasp_runtime::recovery::Care,
+            ) -> ::pegasp_runtime::recovery::Probe<<#state as ::pegasp_runtime::State>::Error> {
+                #start.probe(input, care)
+            }
+        }
+    });
+    quote! {
+        use super::*;
+
+        /// The tokens that recovery can insert.
+        pub static VOCABULARY: ::pegasp_runtime::recovery::Vocabulary<'static> = {
+            use ::pegasp_runtime::internal::{Role::{Hole, Needed, Optional, Sample, Twin}, TokenSet, Word};
+
+            ::pegasp_runtime::recovery::Vocabulary { words: &#words, follows: &#follows, brackets: &#brackets, layout: #layout }
+        };
+
+        #(#probes)*
     }
 }
 

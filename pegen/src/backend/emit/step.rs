@@ -1,6 +1,7 @@
 //! The steps of an alternative: tokens, calls, options, repetitions and lookaheads.
 
 use pegasp_runtime::internal::TokenSet;
+use pegasp_runtime::recovery::Moment;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -41,13 +42,13 @@ impl Emitter<'_, '_> {
                 let option = self.optional(choice, site);
                 if *or_empty && site.wanted { quote!((#option).unwrap_or(&[])) } else { option }
             }
-            Expr::Repeat { id, element, separator, at_least_one, trailing, lent } => {
+            Expr::Repeat { id, recovers, element, separator, at_least_one, trailing, lent } => {
                 let lent = *lent && site.wanted;
                 let items = if lent { lent_list(site.variable) } else { format_ident!("items") };
                 let start = if site.wanted { quote!(runtime::List::new()) } else { quote!(false) };
                 let start = (!lent).then(|| quote!(let mut items = #start;));
                 let code = self.repeat(
-                    *id,
+                    (*id, *recovers),
                     element,
                     separator.as_ref().map(|it| (it, *trailing)),
                     &items,
@@ -116,7 +117,7 @@ impl Emitter<'_, '_> {
     /// comes whether it may end the list.
     fn repeat(
         &mut self,
-        RepeatId(id): RepeatId,
+        (RepeatId(id), recovers): (RepeatId, bool),
         element: &Choice,
         separator: Option<(&Choice, bool)>,
         items: &Ident,
@@ -144,11 +145,19 @@ impl Emitter<'_, '_> {
                 quote!(self.cursor.note_progress(#id, from, sure);),
             ],
         };
+        let [open, item, close] = [Moment::Open, Moment::Item, Moment::Close].map(|moment| {
+            let moment = from_debug(moment);
+            let code =
+                quote!(self.cursor.mark(::pegasp_runtime::recovery::Moment::#moment, #recovers););
+            (recovers || !self.is_quick()).then_some(code)
+        });
         quote! {
             let mut #mark = self.cursor.pos;
             #before
+            #open
             #all: {
                 #undo: loop {
+                    #item
                     let item = #element;
                     #add;
                     #mark = self.cursor.pos;
@@ -157,6 +166,7 @@ impl Emitter<'_, '_> {
                 }
                 #rewind
             }
+            #close
             #after
         }
     }

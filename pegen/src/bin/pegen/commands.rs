@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pegasp_runtime::{Error, trace};
+use pegasp_runtime::{Error, Recovered, trace};
 use pegen::interpret::Interpreter;
 use pegen::syntax::{Grammar, Meta, Role, SourceFile, Text};
 use pegen::{Checked, Diagnostic, Diagnostics, Imports, Module, Options, Pass, document, golden};
@@ -101,6 +101,21 @@ pub fn run(run: &Run, imports: &Imports) -> Result<(), Failure> {
         None,
         interpreter.parse(&input.text).map_err(|error| syntax_error(&input, &error))?,
     )
+}
+
+pub fn recover(run: &Run, imports: &Imports) -> Result<(), Failure> {
+    /// Each error is shown in its line, which takes a pass over the input.
+    const MOST_SHOWN: usize = 100;
+
+    let (interpreter, input) = (interpreter(&run.interpret, imports)?, files::read(&run.input)?);
+    let Recovered { value, errors, .. } = interpreter.recover(&input.text);
+    value.map_or(Ok(()), |tree| files::write(None, tree))?;
+    let mut shown: Vec<_> =
+        errors.iter().take(MOST_SHOWN).map(|it| syntax_error(&input, it).text).collect();
+    if let Some(others @ 1..) = errors.len().checked_sub(MOST_SHOWN) {
+        shown.push(format!("note: {others} more errors are not shown"));
+    }
+    if shown.is_empty() { Ok(()) } else { Err(Failure::invalid(shown.join("\n\n"))) }
 }
 
 pub fn trace(run: &Run, only_counts: bool, imports: &Imports) -> Result<(), Failure> {

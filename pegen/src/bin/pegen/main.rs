@@ -34,7 +34,14 @@ enum Command {
     /// Print the Rust of the lexer and the parser, and of the nodes if there is a schema
     Generate(Generate),
     /// Parse a text without compiling anything, and print its parse tree
-    Run(Run),
+    #[group(skip)]
+    Run {
+        #[command(flatten)]
+        run: Run,
+        /// Go on after each error, and print a tree of all the rest
+        #[arg(long)]
+        recover: bool,
+    },
     /// Like `run`, but print the rules tried, the backtracking, the memo hits and their counts
     Trace {
         #[command(flatten)]
@@ -156,7 +163,8 @@ fn main() -> ExitCode {
             files.iter().map(|file| status(&|| commands::check(file, &imports))).fold(0, u8::max)
         }
         Command::Generate(settings) => status(&|| commands::generate(settings, &imports)),
-        Command::Run(run) => status(&|| commands::run(run, &imports)),
+        Command::Run { run, recover: false } => status(&|| commands::run(run, &imports)),
+        Command::Run { run, recover: true } => status(&|| commands::recover(run, &imports)),
         Command::Trace { run, counts } => status(&|| commands::trace(run, *counts, &imports)),
         Command::Test(test) => status(&|| commands::test(test, &imports)),
         Command::Doc(settings) => status(&|| commands::doc(settings, &imports)),

@@ -105,7 +105,13 @@ impl Instances<'_> {
         let arguments = rule.parameters.iter().map(|it| &*it.text).zip(items).collect();
         let ty = rule.ty.as_ref().map(|ty| self.with_types(ty, &arguments));
         let head = Rule::new(Text { text: text.clone(), ..rule.name }, Origin::Instance);
-        self.heads.push(Rule { ty, memo: rule.memo, label: rule.label, ..head });
+        self.heads.push(Rule {
+            ty,
+            memo: rule.memo,
+            recovers: rule.recovers,
+            label: rule.label,
+            ..head
+        });
         self.ids.insert(text, id);
         self.known.insert(key, id);
         self.calls.push((template, items.to_vec()));

@@ -6,6 +6,7 @@ pub mod modes;
 mod names;
 mod nfa;
 mod regex;
+mod samples;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

@@ -1,0 +1,198 @@
+//! One token is missing, extra or wrong.
+
+use std::ops::ControlFlow::Continue;
+
+use super::super::reading::ERROR;
+use super::super::vocabulary::{Role, Word};
+use super::completion::Site;
+use super::{Search, Step};
+
+/// How many of the grammar's words count as common.
+const COMMON: usize = 6;
+/// How many words before an error may be its cause.
+const FAR: usize = 40;
+
+/// Whether one letter more, less or other, or two that change places, make `typed` of `meant`.
+fn is_misspelling(typed: &[u8], meant: &[u8]) -> bool {
+    let same = typed.iter().zip(meant).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+    let is_same_after =
+        |(a, b)| typed.get(same + a..).is_some_and(|it| Some(it) == meant.get(same + b..));
+    let is_swap =
+        matches!((&typed[same..], &meant[same..]), ([a, b, ..], [c, d, ..]) if (a, b) == (d, c));
+    typed != meant
+        && (same > 0 || typed.len() > 2)
+        && ([(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().any(is_same_after)
+            || is_swap && is_same_after((2, 2)))
+}
+
+impl<'t> Search<'t, '_> {
+    fn words(&self, count: usize) -> impl Iterator<Item = &'t Word<'t>> + use<'t> {
+        let (vocabulary, suspects) = (self.scene.vocabulary, &self.scene.suspects);
+        // An opener that nothing closes would take in all that follows.
+        let may_open = !suspects.strays.is_empty();
+        let words = vocabulary.words.iter().filter(|word| word.role != Role::Twin).take(count);
+        words.filter(move |word| may_open || vocabulary.bracket_of(word.kind) <= 0)
+    }
+
+    /// Tries the first `count` of the grammar's words before a word.
+    fn insert(&mut self, at: usize, count: usize) -> Step {
+        let scene = self.scene;
+        // Between two lines, a token can end the one or start the other.
+        let sides = [(false, at > 0), (true, at < scene.words.len() && scene.starts_line(at))];
+        for (is_on_its_line, _) in sides.into_iter().filter(|side| side.1) {
+            let kinds = scene.kinds_before(at, is_on_its_line);
+            for word in self.words(count) {
+                if kinds.contains(word.kind.into())
+                    && scene.can_precede(word.kind, at, is_on_its_line)
+                {
+                    let place =
+                        if is_on_its_line { super::Scene::prepend } else { super::Scene::append };
+                    self.attempt(place(scene, at, word.text))?;
+                }
+            }
+        }
+        Continue(())
+    }
+
+    fn replace(&mut self, at: usize, words: impl Iterator<Item = &'t Word<'t>>) -> Step {
+        let scene = self.scene;
+        let kinds = scene.kinds_before(at, true);
+        for word in words.filter(|word| scene.words.get(at).is_some_and(|it| it.kind != word.kind))
+        {
+            if kinds.contains(word.kind.into()) && scene.can_precede(word.kind, at + 1, false) {
+                self.attempt(scene.replace(at..at + 1, word.text))?;
+            }
+        }
+        Continue(())
+    }
+
+    fn respell(&mut self, at: usize) -> Step {
+        let typed = self.scene.words.get(at).map_or("", |_| self.scene.spelling(at));
+        let is_meant = |word: &&Word| {
+            let is_literal = !matches!(word.role, Role::Hole | Role::Sample);
+            is_literal
+                && word.text.starts_with(char::is_alphabetic)
+                && is_misspelling(typed.as_bytes(), word.text.as_bytes())
+        };
+        self.replace(at, self.scene.vocabulary.words.iter().filter(is_meant))
+    }
+
+    /// A block follows a line that starts with a keyword, but one that has run into what was after it.
+    pub(super) fn restore_header(&mut self) -> Step {
+        let scene = self.scene;
+        let Some(last) = scene.words[..scene.at].iter().rposition(|word| word.follows_layout)
+        else {
+            return Continue(());
+        };
+        let line = scene.line_of(last);
+        let Some(next) = scene
+            .words
+            .get(line.end)
+            .filter(|it| line.end >= scene.at && it.margin > scene.words[last].margin + 1)
+        else {
+            return Continue(());
+        };
+        let typed = scene.spelling(last);
+        for word in self.keywords().filter(|word| {
+            typed != word.text && typed.starts_with(word.text) && next.start >= scene.offset
+        }) {
+            let (place, kinds) = (
+                scene.words[last].start..scene.end_before(line.end),
+                *scene.vocabulary.after(word.kind),
+            );
+            if line.len() <= 2 {
+                self.complete(Site { place, word: last, text: word.text.to_owned(), kinds }, 4)?;
+            }
+            self.attempt(scene.replace(last..last + 1, word.text))?;
+        }
+        Continue(())
+    }
+
+    pub(super) fn delete(&mut self, at: usize) -> Step {
+        let scene = self.scene;
+        let is_inside = at > 0 && !scene.starts_line(at) && scene.words[at - 1].kind != ERROR;
+        // Without its header, a block would seem to be part of another.
+        let is_header = |it: &[_]| matches!(it, [super::super::scene::Word { starts_line: true, margin, .. }, next, ..] if next.starts_line && next.margin > *margin);
+        match at < scene.words.len()
+            && !is_header(&scene.words[at..])
+            && (!is_inside || scene.can_precede(scene.words[at - 1].kind, at + 1, false))
+        {
+            true => self.attempt(scene.replace(at..at + 1, "")),
+            false => Continue(()),
+        }
+    }
+
+    /// The first word of the line that the error is on.
+    fn line_start(&self) -> usize {
+        self.scene.line_of(self.scene.focus).start.max(self.scene.focus.saturating_sub(FAR))
+    }
+
+    /// The likeliest changes. Those that keep all that was typed come first.
+    pub(super) fn edit_near(&mut self) -> Step {
+        let (at, focus) = (self.scene.at, self.scene.focus);
+        let before = focus.saturating_sub(1);
+        for word in [self.line_start(), focus, before] {
+            self.respell(word)?;
+        }
+        self.insert(at, COMMON)?;
+        if self.scene.words.get(at).is_some_and(|word| word.bracket < 0) {
+            self.complete_line(at, 4)?;
+        }
+        self.delete(focus)?;
+        self.replace(focus, self.words(COMMON))?;
+        let is_name = |word: &super::super::scene::Word| {
+            self.scene.vocabulary.hole().is_some_and(|it| it.kind == word.kind)
+        };
+        if !self.scene.words.get(before).is_some_and(is_name) {
+            self.delete(before)?;
+            self.replace(before, self.words(COMMON))?;
+        }
+        Continue(())
+    }
+
+    /// Any token, next to the error or at the start of its line or its statement.
+    pub(super) fn edit_around(&mut self) -> Step {
+        let scene = self.scene;
+        let (focus, first) = (scene.focus, self.line_start());
+        let before = focus.saturating_sub(1);
+        for word in [first, scene.at, focus, before] {
+            self.insert(word, usize::MAX)?;
+        }
+        for word in [before, before.saturating_sub(1), first, scene.anchor] {
+            self.delete(word)?;
+        }
+        for word in [first, focus, before, scene.anchor] {
+            self.replace(word, self.words(usize::MAX))?;
+        }
+        self.insert(scene.anchor, usize::MAX)
+    }
+
+    /// A common token, anywhere in the statement.
+    pub(super) fn edit_far(&mut self) -> Step {
+        let focus = self.scene.focus;
+        let words = (self.scene.anchor.max(focus.saturating_sub(FAR))..focus).rev();
+        words.clone().try_for_each(|word| self.delete(word))?;
+        for word in words {
+            self.replace(word, self.words(COMMON))?;
+            self.insert(word, COMMON)?;
+        }
+        Continue(())
+    }
+
+    /// An action has refused some words, which may be far back.
+    pub(super) fn mend_blamed(&mut self) -> Step {
+        let (scene, blamed) = (self.scene, self.scene.blamed.clone());
+        if blamed.is_empty() {
+            return Continue(());
+        }
+        self.insert(blamed.end, COMMON)?;
+        self.complete_line(blamed.end, 24)?;
+        self.delete(blamed.end)?;
+        self.delete(blamed.start)?;
+        self.replace(blamed.end, self.words(COMMON))?;
+        match scene.vocabulary.filler() {
+            Some(filler) => self.attempt(scene.replace(blamed, filler.text)),
+            None => Continue(()),
+        }
+    }
+}
