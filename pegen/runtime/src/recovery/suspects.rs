@@ -111,5 +111,5 @@ impl Suspects {
 pub(super) fn header_end(words: &[Word], closer: usize) -> Option<usize> {
     let word = Some(&words[closer]).filter(|it| it.starts_line)?;
     let last = words[..closer].iter().rposition(|it| it.margin <= word.margin)?;
-    Some(last + 1)
+    (words[last].margin == word.margin && words[last].bracket != -word.bracket).then_some(last + 1)
 }

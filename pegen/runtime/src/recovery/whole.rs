@@ -62,6 +62,7 @@ pub fn recover_text<K: TokenKind, T, E: From<Error> + 'static>(
             && between.is_some_and(|it| !it.trim().is_empty())
     };
     mistakes.sort_by_key(|it| if is_far(it) { it.repair.span.start } else { it.stuck.start });
+    mistakes.dedup_by_key(|it| (it.stuck.start, is_far(it).then_some(it.repair.span)));
     let explain = |mistake: &Mistake| {
         let mut tokens = tokens_of(&mended.alone(mistake, mistake.seen));
         match parse(&mut tokens) {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
+use super::super::suspects::header_end;
 use super::super::text::{QUOTES, line_start, margin_before, may_join};
 use super::super::vocabulary::{Role, Word};
 use super::{Search, Splice, Step};
@@ -129,6 +130,9 @@ impl<'t> Search<'t, '_> {
             );
         }
         awaited.extend(words.filter(|it| it.text == site.text.trim()).flat_map(|it| it.awaits));
+        let strays = scene.suspects.strays.iter().filter(|&&it| header_end(&scene.words, it) == Some(site.word));
+        let wanted: Vec<_> = strays.filter_map(|&it| Some(scene.vocabulary.bracket(-scene.words[it].bracket)?.kind)).collect();
+        awaited.extend(&wanted);
         let mut first = Start { text: site.text, open, awaited, untried: Vec::new(), cost: 0 };
         first.untried = self.next_words(site.kinds, &first, &quotes);
         let mut starts = vec![first];
@@ -156,7 +160,7 @@ impl<'t> Search<'t, '_> {
                 0 => false,
                 ..0 => open.pop().is_some_and(|it| it.1),
                 sort => {
-                    open.push((sort, true));
+                    open.push((sort, !wanted.contains(&word.kind)));
                     false
                 }
             };
@@ -177,6 +181,7 @@ impl<'t> Search<'t, '_> {
                     Some(if is_due { 0 } else { 5 })
                 }
                 (..0, ..) | (_, Role::Twin, _) => None,
+            (_, Role::Optional | Role::Needed, _) if word.text.starts_with(QUOTES) => None,
                 (_, Role::Hole, _) => Some(2),
                 _ if start.awaited.contains(&word.kind) => Some(3),
                 (_, Role::Sample, _) => Some(if vocabulary.hole().is_some() { 8 } else { 2 }),

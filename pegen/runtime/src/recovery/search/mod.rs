@@ -50,6 +50,8 @@ pub(super) struct Search<'t, 'r> {
     sort: Sort,
     tried: Vec<(Splice, Verdict)>,
     taken: Option<Found>,
+    /// Of those that are settled but leave doubts, the one with the fewest.
+    doubtful: Option<(Found, trial::Doubts)>,
     /// Of the others, the one that gets furthest.
     best: Option<(Found, Verdict)>,
 }
@@ -86,6 +88,7 @@ impl<'t, 'r> Search<'t, 'r> {
             sort,
             tried,
             taken: None,
+            doubtful: None,
             best: None,
         }
     }
@@ -94,7 +97,7 @@ impl<'t, 'r> Search<'t, 'r> {
     pub fn settled(mut self, trials: usize) -> Option<Found> {
         self.trials = self.trials.min(trials);
         _ = self.repair();
-        self.taken
+        self.taken.or(self.doubtful.map(|(found, _)| found))
     }
 
     /// Whether one change does.
@@ -107,6 +110,7 @@ impl<'t, 'r> Search<'t, 'r> {
     pub fn find(mut self, failures_at_end: u32) -> Option<Found> {
         let trials = self.trials;
         _ = self.repair();
+        self.taken = self.taken.or(self.doubtful.take().map(|(found, _)| found));
         if self.taken.is_none() && !self.best.as_ref().is_some_and(|(_, it)| self.is_progress(it)) {
             (self.sort, self.trials) = (Sort::Skip, trials);
             _ = self.skip();
@@ -140,6 +144,9 @@ impl<'t, 'r> Search<'t, 'r> {
             self.move_lines(true)?;
         }
         self.mend_quotes(false)?;
+        if is_between_lines && !scene.vocabulary.has_layout() {
+            self.start_line()?;
+        }
         if !is_bad_token {
             self.close_at_line_ends()?;
             self.open_for_strays(1)?;

@@ -1,14 +1,19 @@
 //! One token is missing, extra or wrong.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow::Continue;
 
 use super::super::reading::ERROR;
+use super::super::scene;
+use super::super::text::QUOTES;
 use super::super::vocabulary::{Role, Word};
 use super::completion::Site;
 use super::{Search, Step};
 
 /// How many of the grammar's words count as common.
 const COMMON: usize = 6;
+/// How many words on each side of an error show what is usual there.
+const CONTEXT: usize = 200;
 /// How many words before an error may be its cause.
 const FAR: usize = 40;
 
@@ -26,12 +31,26 @@ fn is_misspelling(typed: &[u8], meant: &[u8]) -> bool {
 }
 
 impl<'t> Search<'t, '_> {
-    fn words(&self, count: usize) -> impl Iterator<Item = &'t Word<'t>> + use<'t> {
-        let (vocabulary, suspects) = (self.scene.vocabulary, &self.scene.suspects);
-        // An opener that nothing closes would take in all that follows.
-        let may_open = !suspects.strays.is_empty();
-        let words = vocabulary.words.iter().filter(|word| word.role != Role::Twin).take(count);
-        words.filter(move |word| may_open || vocabulary.bracket_of(word.kind) <= 0)
+    /// The first `count` of the grammar's words, and those that stand after words like the one before
+    /// this one elsewhere in the text. The latter come first, the most frequent before the others.
+    fn words(&self, at: usize, count: usize) -> impl Iterator<Item = &'t Word<'t>> + use<'t> {
+        let (scene, vocabulary) = (self.scene, self.scene.vocabulary);
+        let context = |word: &scene::Word| (word.kind, word.starts_line);
+        let own = scene.words[..at.min(scene.words.len())].last().map(context);
+        let mut seen = vec![0_u16; vocabulary.follows.len()];
+        let pairs = scene.words.windows(2).enumerate().skip(at.saturating_sub(CONTEXT)).take(2 * CONTEXT);
+        for (_, pair) in pairs.filter(|(index, pair)| index + 1 != at && Some(context(&pair[0])) == own) {
+            seen[usize::from(pair[1].kind)] += 1;
+        }
+        let times = |word: &Word| seen[usize::from(word.kind)];
+        // An opener that nothing closes would take in all that follows, and so would a quote.
+        let is_safe = |word: &&Word| {
+            (!scene.suspects.strays.is_empty() || vocabulary.bracket_of(word.kind) <= 0) && word.text.matches(QUOTES).count() != 1
+        };
+        let words = vocabulary.words.iter().filter(|word| word.role != Role::Twin).enumerate();
+        let mut words: Vec<_> = words.filter(|(index, word)| *index < count || times(word) > 1).map(|it| it.1).filter(is_safe).collect();
+        words.sort_by_key(|word| (word.role != Role::Hole, Reverse(times(word))));
+        words.into_iter()
     }
 
     /// Tries the first `count` of the grammar's words before a word.
@@ -41,7 +60,7 @@ impl<'t> Search<'t, '_> {
         let sides = [(false, at > 0), (true, at < scene.words.len() && scene.starts_line(at))];
         for (is_on_its_line, _) in sides.into_iter().filter(|side| side.1) {
             let kinds = scene.kinds_before(at, is_on_its_line);
-            for word in self.words(count) {
+            for word in self.words(at, count) {
                 if kinds.contains(word.kind.into())
                     && scene.can_precede(word.kind, at, is_on_its_line)
                 {
@@ -112,13 +131,24 @@ impl<'t> Search<'t, '_> {
         let scene = self.scene;
         let is_inside = at > 0 && !scene.starts_line(at) && scene.words[at - 1].kind != ERROR;
         // Without its header, a block would seem to be part of another.
-        let is_header = |it: &[_]| matches!(it, [super::super::scene::Word { starts_line: true, margin, .. }, next, ..] if next.starts_line && next.margin > *margin);
+        let is_header = |it: &[_]| matches!(it, [scene::Word { starts_line: true, margin, .. }, next, ..] if next.starts_line && next.margin > *margin);
         match at < scene.words.len()
             && !is_header(&scene.words[at..])
             && (!is_inside || scene.can_precede(scene.words[at - 1].kind, at + 1, false))
         {
             true => self.attempt(scene.replace(at..at + 1, "")),
             false => Continue(()),
+        }
+    }
+
+    /// A line has lost the operand that it started with.
+    pub(super) fn start_line(&mut self) -> Step {
+        let scene = self.scene;
+        let hole = scene.vocabulary.hole().filter(|hole| scene.can_precede(hole.kind, scene.at, true));
+        let starts_with_sign = scene.words.get(scene.at).is_some_and(|it| it.bracket == 0 && !scene.spelling(scene.at).starts_with(char::is_alphanumeric));
+        match hole.filter(|_| starts_with_sign) {
+            Some(hole) => self.attempt(scene.prepend(scene.at, hole.text)),
+            None => Continue(()),
         }
     }
 
@@ -139,13 +169,13 @@ impl<'t> Search<'t, '_> {
             self.complete_line(at, 4)?;
         }
         self.delete(focus)?;
-        self.replace(focus, self.words(COMMON))?;
-        let is_name = |word: &super::super::scene::Word| {
+        self.replace(focus, self.words(focus, COMMON))?;
+        let is_name = |word: &scene::Word| {
             self.scene.vocabulary.hole().is_some_and(|it| it.kind == word.kind)
         };
         if !self.scene.words.get(before).is_some_and(is_name) {
             self.delete(before)?;
-            self.replace(before, self.words(COMMON))?;
+            self.replace(before, self.words(before, COMMON))?;
         }
         Continue(())
     }
@@ -162,7 +192,7 @@ impl<'t> Search<'t, '_> {
             self.delete(word)?;
         }
         for word in [first, focus, before, scene.anchor] {
-            self.replace(word, self.words(usize::MAX))?;
+            self.replace(word, self.words(word, usize::MAX))?;
         }
         self.insert(scene.anchor, usize::MAX)
     }
@@ -173,8 +203,18 @@ impl<'t> Search<'t, '_> {
         let words = (self.scene.anchor.max(focus.saturating_sub(FAR))..focus).rev();
         words.clone().try_for_each(|word| self.delete(word))?;
         for word in words {
-            self.replace(word, self.words(COMMON))?;
+            self.replace(word, self.words(word, COMMON))?;
             self.insert(word, COMMON)?;
+        }
+        Continue(())
+    }
+
+    /// What is blamed may have run together from two lines.
+    fn edit_line_before(&mut self) -> Step {
+        let scene = self.scene;
+        for word in scene.blamed.clone().skip(1).filter(|&word| scene.starts_line(word)).take(2) {
+            self.complete_line(word, 12)?;
+            self.delete(word)?;
         }
         Continue(())
     }
@@ -185,11 +225,14 @@ impl<'t> Search<'t, '_> {
         if blamed.is_empty() {
             return Continue(());
         }
+        if blamed.end < scene.at {
+            self.edit_line_before()?;
+        }
         self.insert(blamed.end, COMMON)?;
         self.complete_line(blamed.end, 24)?;
         self.delete(blamed.end)?;
         self.delete(blamed.start)?;
-        self.replace(blamed.end, self.words(COMMON))?;
+        self.replace(blamed.end, self.words(blamed.end, COMMON))?;
         match scene.vocabulary.filler() {
             Some(filler) => self.attempt(scene.replace(blamed, filler.text)),
             None => Continue(()),

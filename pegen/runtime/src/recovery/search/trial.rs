@@ -4,11 +4,13 @@ use std::ops::ControlFlow;
 
 use super::super::excerpt::Splice;
 use super::super::text::{has_break, margin_before, next_line};
-use super::super::{Care, Moment, Reading};
+use super::super::{Care, Moment, Reading, scene, suspects};
 use super::{Found, Search, Sort, Step};
 
 /// What a reading costs besides its bytes.
 const OVERHEAD: usize = 64;
+/// How many more trials are made after one that is settled, but leaves doubts.
+const SECOND_THOUGHTS: usize = 60;
 
 /// A language's parser, and an account of how much more it may read.
 pub(in super::super) struct Reader<'r> {
@@ -32,6 +34,15 @@ impl<'r> Reader<'r> {
     pub fn trials_of(&self, length: usize) -> usize {
         self.credit.max(0) as usize / (length + OVERHEAD)
     }
+}
+
+/// What speaks against a repair after which the parse goes on, the worst first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Doubts {
+    /// The number of brackets that do not fit.
+    brackets: usize,
+    /// The bytes in view that are after the next error.
+    unread: usize,
 }
 
 /// How a parse goes after a change.
@@ -69,7 +80,9 @@ impl Search<'_, '_> {
         // What is left to repair is the margin of this line, which has lost its first word.
         let is_up_to_margin =
             verdict.ends_line && verdict.is_at_layout && self.has_odd_margin(verdict.reach);
-        if verdict.is_settled || skips_line || is_up_to_margin {
+        if verdict.is_settled && self.sort == Sort::Tokens && !self.scene.vocabulary.has_layout() {
+            self.confirm(splice.clone())?;
+        } else if verdict.is_settled || skips_line || is_up_to_margin {
             return self.take(splice);
         }
         let rank = |it: &Verdict| (it.ends_line, it.reach, !it.is_at_layout);
@@ -83,6 +96,31 @@ impl Search<'_, '_> {
         }
         self.tried.push((splice, verdict));
         ControlFlow::Continue(verdict)
+    }
+
+    /// Without layout tokens a wrong repair often shows only further on, or only in the indentation.
+    /// So one is taken at once only if all that is in view is then in order.
+    fn confirm(&mut self, splice: Splice) -> Step {
+        let (text, vocabulary) = (self.scene.text, self.scene.vocabulary);
+        let changed = [&text[..splice.place.start], &splice.text, &text[splice.place.end..]].concat();
+        let reading = self.reader.read(&changed, Care::Quick);
+        let words = scene::words(&reading, &changed, vocabulary, 0..reading.kinds.len());
+        let suspects = suspects::find(&words, 0, words.len(), false);
+        let is_stuck = !reading.is_valid && (reading.is_final(changed.len()) || self.is_whole);
+        let doubts = Doubts {
+            brackets: suspects.strays.len() + suspects.unclosed.len(),
+            unread: if is_stuck { changed.len() - reading.offset() + 1 } else { 0 },
+        };
+        if doubts == Doubts::default() {
+            return self.take(splice);
+        }
+        if self.doubtful.is_none() {
+            self.trials = self.trials.min(SECOND_THOUGHTS);
+        }
+        if self.doubtful.as_ref().is_none_or(|(_, least)| doubts < *least) {
+            self.doubtful = Some((Found { splice, sort: self.sort }, doubts));
+        }
+        ControlFlow::Continue(())
     }
 
     pub(super) fn take<T>(&mut self, splice: Splice) -> ControlFlow<(), T> {
