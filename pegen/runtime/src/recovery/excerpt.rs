@@ -225,7 +225,7 @@ impl<'s> Excerpt<'s> {
             self.split(range.end);
         }
         let (mut rest, mut edits) = (Excerpt::new(self.source), Vec::new());
-        rest.text.reserve(1024);
+        (rest.text, rest.pieces) = (String::with_capacity(4096), Vec::with_capacity(16));
         let mut ranges = ranges.iter().peekable();
         for piece in &self.pieces {
             while ranges.next_if(|range| range.end <= piece.place.start).is_some() {}

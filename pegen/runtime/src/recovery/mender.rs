@@ -22,7 +22,7 @@ const CREDIT_PER_ERROR: isize = 2048;
 const DEBT: isize = 32 << 20;
 const DEBT_PER_BYTE: isize = 256;
 /// How much more of the source is read at a time, at first and at most.
-const STRIDES: (usize, usize) = (1024, 16 << 10);
+const STRIDES: (usize, usize) = (768, 16 << 10);
 /// With more tokens than this before the error, all lists are shortened.
 const MANY_TOKENS: usize = 160;
 /// The most bytes after an error that its repair is judged by.
@@ -42,7 +42,7 @@ pub fn mend<'s, T>(
     mut build: impl FnMut(&Mended<'s>) -> Result<T, usize>,
 ) -> (Option<T>, Mended<'s>) {
     let mut mender = Mender::new(source, vocabulary, read);
-    mender.sketch.extend(first_error);
+    mender.sketch.extend(first_error.saturating_sub(STRIDES.0 / 2));
     for _ in 0..ROUNDS {
         let is_done = mender.run();
         let mended = mender.finish();
@@ -178,7 +178,7 @@ impl<'s, 'r> Mender<'s, 'r> {
                 let (shorter, edits) = self.shortened(&reading, Care::Thorough);
                 self.adopt(shorter, edits);
             }
-            stride = (2 * stride).min(STRIDES.1).max(self.sketch.text.len());
+            stride = (stride + stride / 2).min(STRIDES.1).max(self.sketch.text.len());
         }
     }
 
@@ -357,7 +357,7 @@ impl<'s, 'r> Mender<'s, 'r> {
         let is_passed = |word: &&scene::Word| {
             self.sketch.origin(word.start) >= last.resumed && self.author_at(word.start).is_none()
         };
-        let passed = scene.words[..scene.at].iter().rev().take(3).take_while(is_passed).count();
+        let passed = scene.words[..scene.at].iter().rev().take(5).take_while(is_passed).count();
         let is_in_statement = scene
             .words
             .get(scene.anchor)
@@ -367,7 +367,7 @@ impl<'s, 'r> Mender<'s, 'r> {
         let follows = match between {
             None => self.sketch.origin(scene.offset) >= self.mistakes[latest].extent.start as usize,
             Some(text) if !has_break(text) => {
-                passed < 3 || last.sort != Sort::Tokens && text.len() < 120
+                passed < 5 || last.sort != Sort::Tokens && text.len() < 120
             }
             Some(_) => {
                 passed < 2

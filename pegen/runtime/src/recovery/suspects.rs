@@ -34,8 +34,12 @@ pub(super) fn find(words: &[Word], first: usize, at: usize, has_layout: bool) ->
     let (mut found, mut open) = (Suspects::default(), Vec::<Opener>::new());
     // The margin of what the current line is part of, and closers in the middle of a later line.
     let (mut margin, mut inline) = (0, Vec::<(Opener, usize)>::new());
+    let mut innermost = None;
     let statement = words.get(first).map_or(0, |word| word.margin);
     for (index, word) in words.iter().enumerate().skip(first) {
+        if index == at {
+            innermost = open.last().map(|opener| opener.word);
+        }
         if word.starts_line {
             margin = word.margin;
             for opener in open.iter_mut().rev().take(DEPTH).filter(|it| it.outside.is_none()) {
@@ -82,10 +86,11 @@ pub(super) fn find(words: &[Word], first: usize, at: usize, has_layout: bool) ->
         }
     }
     // Of the others, those that still hold the last line may well be closed further on.
-    let is_innermost = |opener: &Opener| {
-        open.iter().rfind(|it| it.word < at).is_some_and(|it| it.word == opener.word)
-    };
-    let is_unclosed = |it: &&Opener| it.outside.is_some() || has_layout && is_innermost(it);
+    if at >= words.len() {
+        innermost = open.last().map(|opener| opener.word);
+    }
+    let is_unclosed =
+        |it: &&Opener| it.outside.is_some() || has_layout && Some(it.word) == innermost;
     found.unclosed.extend(open.iter().rev().take(DEPTH).filter(is_unclosed));
     found
 }

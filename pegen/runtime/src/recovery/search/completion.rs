@@ -45,7 +45,10 @@ impl<'t> Search<'t, '_> {
     /// Adds a line, such as the `finally` that a `try` lacks.
     pub(super) fn add_line(&mut self) -> Step {
         let scene = self.scene;
-        if !scene.vocabulary.has_layout() {
+        // The line before has to be complete.
+        if !scene.vocabulary.has_layout()
+            || scene.offset < scene.end_before(scene.at) + 1 && scene.at < scene.words.len()
+        {
             return Continue(());
         }
         let (end, next) =
@@ -60,19 +63,17 @@ impl<'t> Search<'t, '_> {
             }
         }
         margins.extend(margins.first().map(|innermost| format!("{innermost} ")));
-        let mut starts = Vec::new();
-        let keywords: Vec<_> = self.keywords().collect();
-        for (margin, word) in
-            margins.iter().flat_map(|it| keywords.iter().map(move |word| (it, word)))
-        {
-            // Only what gets the parse out of where it is stuck is of use, and any statement would not.
-            let line = format!("\n{margin}");
-            let filler = scene.vocabulary.filler().map_or("", |it| it.text);
-            if self.trial(scene.put(end..end, &format!("{line}{filler}")))?.takes_change
-                && scene.focus == scene.at
-            {
-                continue;
+        // Where any statement will do, none gets the parse out of where it is stuck.
+        let filler = scene.vocabulary.filler().map_or("", |it| it.text);
+        let (mut starts, mut lines) = (Vec::new(), Vec::new());
+        for line in margins.iter().map(|margin| format!("\n{margin}")) {
+            if !self.trial(scene.put(end..end, &format!("{line}{filler}")))?.takes_change {
+                lines.push(line);
             }
+        }
+        let keywords: Vec<_> = self.keywords().filter(|word| !word.awaits.is_empty()).collect();
+        for (line, word) in lines.iter().flat_map(|it| keywords.iter().map(move |word| (it, word)))
+        {
             let text = format!("{line}{}", word.text);
             if self.trial(scene.put(end..end, &text))?.takes_change {
                 starts.push(Site {
@@ -130,8 +131,14 @@ impl<'t> Search<'t, '_> {
             );
         }
         awaited.extend(words.filter(|it| it.text == site.text.trim()).flat_map(|it| it.awaits));
-        let strays = scene.suspects.strays.iter().filter(|&&it| header_end(&scene.words, it) == Some(site.word));
-        let wanted: Vec<_> = strays.filter_map(|&it| Some(scene.vocabulary.bracket(-scene.words[it].bracket)?.kind)).collect();
+        let strays = scene
+            .suspects
+            .strays
+            .iter()
+            .filter(|&&it| header_end(&scene.words, it) == Some(site.word));
+        let wanted: Vec<_> = strays
+            .filter_map(|&it| Some(scene.vocabulary.bracket(-scene.words[it].bracket)?.kind))
+            .collect();
         awaited.extend(&wanted);
         let mut first = Start { text: site.text, open, awaited, untried: Vec::new(), cost: 0 };
         first.untried = self.next_words(site.kinds, &first, &quotes);
@@ -181,7 +188,7 @@ impl<'t> Search<'t, '_> {
                     Some(if is_due { 0 } else { 5 })
                 }
                 (..0, ..) | (_, Role::Twin, _) => None,
-            (_, Role::Optional | Role::Needed, _) if word.text.starts_with(QUOTES) => None,
+                (_, Role::Optional | Role::Needed, _) if word.text.starts_with(QUOTES) => None,
                 (_, Role::Hole, _) => Some(2),
                 _ if start.awaited.contains(&word.kind) => Some(3),
                 (_, Role::Sample, _) => Some(if vocabulary.hole().is_some() { 8 } else { 2 }),

@@ -2,6 +2,7 @@
 
 mod brackets;
 mod completion;
+mod headers;
 mod margins;
 mod quotes;
 mod skip;
@@ -20,7 +21,9 @@ type Step = ControlFlow<()>;
 
 /// The trials that one error gets, if there is credit for them, and those that it always gets.
 const MOST_TRIALS: usize = 600;
-const FEWEST_TRIALS: usize = 8;
+const FEWEST_TRIALS: usize = 12;
+/// With fewer than this, the cheapest guesses come first.
+const FEW_TRIALS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sort {
@@ -137,7 +140,7 @@ impl<'t, 'r> Search<'t, 'r> {
         self.mend_blamed()?;
         self.follow_indentation()?;
         if scene.vocabulary.has_layout() {
-            self.restore_header()?;
+            self.part_keyword()?;
         }
         if is_at_margin {
             self.open_for_strays(1)?;
@@ -147,12 +150,18 @@ impl<'t, 'r> Search<'t, 'r> {
         if is_between_lines && !scene.vocabulary.has_layout() {
             self.start_line()?;
         }
+        if self.trials < FEW_TRIALS && !is_between_lines {
+            self.edit_near()?;
+        }
         if !is_bad_token {
             self.close_at_line_ends()?;
             self.open_for_strays(1)?;
         }
+        if scene.vocabulary.has_layout() {
+            self.supply_keyword()?;
+        }
         if is_between_lines && !is_bad_token {
-            self.complete_line(scene.at, 12)?;
+            self.complete_line(scene.at, 10)?;
         }
         if self.is_whole && scene.at == scene.words.len() {
             self.add_line()?;
@@ -161,12 +170,12 @@ impl<'t, 'r> Search<'t, 'r> {
         self.close_anywhere()?;
         self.open_for_strays(16)?;
         if is_between_lines {
-            self.complete_line(scene.at, 60)?;
             self.move_lines(false)?;
             self.add_line()?;
+            self.complete_line(scene.at, 60)?;
         }
-        self.mend_quotes(true)?;
         self.edit_around()?;
+        self.mend_quotes(true)?;
         if !is_between_lines {
             self.complete_line(scene.at, 24)?;
         }

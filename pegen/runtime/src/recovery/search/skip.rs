@@ -31,7 +31,7 @@ impl Search<'_, '_> {
         let filler = scene.vocabulary.filler().map_or("", |word| word.text);
         let first = line.start.max(focus.saturating_sub(LINE));
         let whole_line = |text| scene.put(scene.words[first].start..end, text);
-        if self.trials < 64 {
+        if self.trials < super::FEW_TRIALS {
             self.attempt(whole_line(filler))?;
         }
         for (before, after) in [(0, 2), (1, 1), (0, 3), (1, 2), (2, 1), (0, 4)] {

@@ -7,7 +7,6 @@ use super::super::reading::ERROR;
 use super::super::scene;
 use super::super::text::QUOTES;
 use super::super::vocabulary::{Role, Word};
-use super::completion::Site;
 use super::{Search, Step};
 
 /// How many of the grammar's words count as common.
@@ -38,17 +37,25 @@ impl<'t> Search<'t, '_> {
         let context = |word: &scene::Word| (word.kind, word.starts_line);
         let own = scene.words[..at.min(scene.words.len())].last().map(context);
         let mut seen = vec![0_u16; vocabulary.follows.len()];
-        let pairs = scene.words.windows(2).enumerate().skip(at.saturating_sub(CONTEXT)).take(2 * CONTEXT);
-        for (_, pair) in pairs.filter(|(index, pair)| index + 1 != at && Some(context(&pair[0])) == own) {
+        let pairs =
+            scene.words.windows(2).enumerate().skip(at.saturating_sub(CONTEXT)).take(2 * CONTEXT);
+        for (_, pair) in
+            pairs.filter(|(index, pair)| index + 1 != at && Some(context(&pair[0])) == own)
+        {
             seen[usize::from(pair[1].kind)] += 1;
         }
         let times = |word: &Word| seen[usize::from(word.kind)];
         // An opener that nothing closes would take in all that follows, and so would a quote.
         let is_safe = |word: &&Word| {
-            (!scene.suspects.strays.is_empty() || vocabulary.bracket_of(word.kind) <= 0) && word.text.matches(QUOTES).count() != 1
+            (!scene.suspects.strays.is_empty() || vocabulary.bracket_of(word.kind) <= 0)
+                && word.text.matches(QUOTES).count() != 1
         };
         let words = vocabulary.words.iter().filter(|word| word.role != Role::Twin).enumerate();
-        let mut words: Vec<_> = words.filter(|(index, word)| *index < count || times(word) > 1).map(|it| it.1).filter(is_safe).collect();
+        let mut words: Vec<_> = words
+            .filter(|(index, word)| *index < count || times(word) > 1)
+            .map(|it| it.1)
+            .filter(is_safe)
+            .collect();
         words.sort_by_key(|word| (word.role != Role::Hole, Reverse(times(word))));
         words.into_iter()
     }
@@ -85,7 +92,7 @@ impl<'t> Search<'t, '_> {
         Continue(())
     }
 
-    fn respell(&mut self, at: usize) -> Step {
+    pub(super) fn respell(&mut self, at: usize) -> Step {
         let typed = self.scene.words.get(at).map_or("", |_| self.scene.spelling(at));
         let is_meant = |word: &&Word| {
             let is_literal = !matches!(word.role, Role::Hole | Role::Sample);
@@ -94,37 +101,6 @@ impl<'t> Search<'t, '_> {
                 && is_misspelling(typed.as_bytes(), word.text.as_bytes())
         };
         self.replace(at, self.scene.vocabulary.words.iter().filter(is_meant))
-    }
-
-    /// A block follows a line that starts with a keyword, but one that has run into what was after it.
-    pub(super) fn restore_header(&mut self) -> Step {
-        let scene = self.scene;
-        let Some(last) = scene.words[..scene.at].iter().rposition(|word| word.follows_layout)
-        else {
-            return Continue(());
-        };
-        let line = scene.line_of(last);
-        let Some(next) = scene
-            .words
-            .get(line.end)
-            .filter(|it| line.end >= scene.at && it.margin > scene.words[last].margin + 1)
-        else {
-            return Continue(());
-        };
-        let typed = scene.spelling(last);
-        for word in self.keywords().filter(|word| {
-            typed != word.text && typed.starts_with(word.text) && next.start >= scene.offset
-        }) {
-            let (place, kinds) = (
-                scene.words[last].start..scene.end_before(line.end),
-                *scene.vocabulary.after(word.kind),
-            );
-            if line.len() <= 2 {
-                self.complete(Site { place, word: last, text: word.text.to_owned(), kinds }, 4)?;
-            }
-            self.attempt(scene.replace(last..last + 1, word.text))?;
-        }
-        Continue(())
     }
 
     pub(super) fn delete(&mut self, at: usize) -> Step {
@@ -144,8 +120,11 @@ impl<'t> Search<'t, '_> {
     /// A line has lost the operand that it started with.
     pub(super) fn start_line(&mut self) -> Step {
         let scene = self.scene;
-        let hole = scene.vocabulary.hole().filter(|hole| scene.can_precede(hole.kind, scene.at, true));
-        let starts_with_sign = scene.words.get(scene.at).is_some_and(|it| it.bracket == 0 && !scene.spelling(scene.at).starts_with(char::is_alphanumeric));
+        let hole =
+            scene.vocabulary.hole().filter(|hole| scene.can_precede(hole.kind, scene.at, true));
+        let starts_with_sign = scene.words.get(scene.at).is_some_and(|it| {
+            it.bracket == 0 && !scene.spelling(scene.at).starts_with(char::is_alphanumeric)
+        });
         match hole.filter(|_| starts_with_sign) {
             Some(hole) => self.attempt(scene.prepend(scene.at, hole.text)),
             None => Continue(()),

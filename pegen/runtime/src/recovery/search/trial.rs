@@ -102,7 +102,8 @@ impl Search<'_, '_> {
     /// So one is taken at once only if all that is in view is then in order.
     fn confirm(&mut self, splice: Splice) -> Step {
         let (text, vocabulary) = (self.scene.text, self.scene.vocabulary);
-        let changed = [&text[..splice.place.start], &splice.text, &text[splice.place.end..]].concat();
+        let changed =
+            [&text[..splice.place.start], &splice.text, &text[splice.place.end..]].concat();
         let reading = self.reader.read(&changed, Care::Quick);
         let words = scene::words(&reading, &changed, vocabulary, 0..reading.kinds.len());
         let suspects = suspects::find(&words, 0, words.len(), false);
