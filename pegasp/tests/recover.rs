@@ -143,6 +143,7 @@ fn a_mistake_on_each_of_many_lines_is_reported_once() {
         ("", "f(a, b\n", ""),
         ("", "$\n", ""),
         ("x = [\n", "    (a b),\n", "]\n"),
+        ("x = [\n", "    a b,\n", "]\n"),
     ] {
         let first = 1 + before.len().min(1) as i32;
         let mut found = lines(&recover(format!("{before}{}{after}", line.repeat(400))).1);

@@ -110,7 +110,7 @@ impl<'m, 's, S: Semantics> Machine<'m, 's, S> {
     pub fn probe(mut self, rule: usize) -> Probe<Error> {
         self.marks = Some(Vec::new());
         let stuck = (!matches!(self.call(rule), Ok(Some(_)))).then_some(self.furthest);
-        Probe { stuck, raised: None, marks: self.marks.unwrap_or_default() }
+        Probe { stuck, raised: None, was_slow: false, marks: self.marks.unwrap_or_default() }
     }
 
     fn mark(&mut self, moment: Moment, element: &Step) {

@@ -16,6 +16,9 @@ pub struct Probe<E> {
     pub stuck: Option<usize>,
     /// The error that an action has raised.
     pub raised: Option<E>,
+    /// Whether the quick parser has run out of a budget, which makes the pass several times slower.
+    #[doc(hidden)]
+    pub was_slow: bool,
     #[doc(hidden)]
     pub marks: Vec<Mark>,
 }

@@ -66,14 +66,16 @@ impl<'a, T, K: TokenKind, S: State> StartRule<'a, T, K, S> {
             parser(Cursor::new(input, lexer.as_deref_mut(), plan).marking(&mut marks))
         };
         let mut first = attempt(care, plan);
-        if let Err(Stop::NeedsMemo | Stop::NeedsStack) = first.outcome {
+        let was_slow = matches!(first.outcome, Err(Stop::NeedsMemo | Stop::NeedsStack));
+        if was_slow {
             first =
                 with_enough_stack(Plan { patience: 0, ..plan }, |it| attempt(Care::Thorough, it));
         }
         let stuck = first.outcome.is_err().then_some(first.furthest);
-        match first.outcome {
-            Err(Stop::Failed(Cause::Raised(error))) => Probe { stuck, raised: Some(error), marks },
-            _ => Probe { stuck, raised: None, marks },
-        }
+        let raised = match first.outcome {
+            Err(Stop::Failed(Cause::Raised(error))) => Some(error),
+            _ => None,
+        };
+        Probe { stuck, raised, was_slow, marks }
     }
 }

@@ -19,8 +19,8 @@ const CREDIT_PER_BYTE: isize = 96;
 /// And for each error that is further on than the last.
 const CREDIT_PER_ERROR: isize = 2048;
 /// The debt, likewise, at which the rest of the source is skipped.
-const DEBT: isize = 32 << 20;
-const DEBT_PER_BYTE: isize = 256;
+const DEBT: isize = 16 << 20;
+const DEBT_PER_BYTE: isize = 64;
 /// How much more of the source is read at a time, at first and at most.
 const STRIDES: (usize, usize) = (768, 16 << 10);
 /// With more tokens than this before the error, all lists are shortened.

@@ -12,6 +12,7 @@ pub struct Reading {
     pub(super) stuck: usize,
     pub(super) is_valid: bool,
     pub(super) blame: Option<Span>,
+    pub(super) was_slow: bool,
     needs_more: bool,
 }
 
@@ -34,6 +35,7 @@ impl Reading {
             needs_more: probe.stuck.is_none() || ran_out && stuck == last || is_in_doubt,
             is_valid: probe.stuck.is_none(),
             blame: probe.raised.and_then(blame),
+            was_slow: probe.was_slow,
             marks: probe.marks,
             kinds,
             spans,

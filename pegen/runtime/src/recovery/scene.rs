@@ -143,7 +143,20 @@ impl<'t> Scene<'t> {
     }
 
     /// Puts `text` in a place, with the blanks that keep it apart from its neighbours.
-    pub fn put(&self, place: Range<usize>, text: &str) -> Splice {
+    pub fn put(&self, mut place: Range<usize>, text: &str) -> Splice {
+        // A line that is left empty goes too, or many of them would make the sketch long.
+        let is_line = || {
+            margin_before(self.text, place.start).is_some()
+                && self.text[place.end..].starts_with(['\n', '\r'])
+        };
+        if text.is_empty() && !place.is_empty() && is_line() {
+            let before = self.text[..place.start].trim_end_matches([' ', '\t']);
+            place.start = before
+                .strip_suffix("\r\n")
+                .or(before.strip_suffix(['\n', '\r']))
+                .unwrap_or(before)
+                .len();
+        }
         let (left, right) =
             (self.text[..place.start].chars().next_back(), self.text[place.end..].chars().next());
         let pad = |left, right| if may_join(left, right) { " " } else { "" };

@@ -20,6 +20,11 @@ impl<'t> Search<'t, '_> {
         scene.suspects.unclosed.iter().filter(|opener| opener.word < scene.at)
     }
 
+    /// Whether a bracket may be unclosed only because the view ends inside it.
+    fn is_long(&self, opener: &Opener) -> bool {
+        opener.outside.is_none() && opener.has_body && !self.is_whole
+    }
+
     /// Whether a change leaves a bracket over that nothing else seems to need.
     pub(super) fn unbalances(&self, splice: &Splice) -> bool {
         let open = |text: &str| {
@@ -29,7 +34,7 @@ impl<'t> Search<'t, '_> {
         match open(&splice.text) - open(&self.scene.text[splice.place.clone()]) {
             0 => false,
             ..0 => {
-                self.scene.suspects.unclosed.is_empty() && self.scene.at < self.scene.words.len()
+                self.unclosed().all(|it| self.is_long(it)) && self.scene.at < self.scene.words.len()
             }
             1.. => self.scene.suspects.strays.is_empty(),
         }
@@ -39,7 +44,7 @@ impl<'t> Search<'t, '_> {
     pub(super) fn has_sound_brackets(&self, splice: &Splice) -> bool {
         let has_bracket = |text: &str| text.contains(['(', '[', '{', ')', ']', '}']);
         self.scene.suspects.strays.is_empty()
-            && self.unclosed().all(|it| it.outside.is_none() && it.has_body)
+            && self.unclosed().all(|it| self.is_long(it))
             && !has_bracket(&splice.text)
             && !has_bracket(&self.scene.text[splice.place.clone()])
     }

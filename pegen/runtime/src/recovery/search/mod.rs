@@ -150,7 +150,10 @@ impl<'t, 'r> Search<'t, 'r> {
         if is_between_lines && !scene.vocabulary.has_layout() {
             self.start_line()?;
         }
-        if self.trials < FEW_TRIALS && !is_between_lines {
+        if self.trials < FEW_TRIALS
+            && !scene.is_at_layout
+            && self.has_sound_brackets(&scene.append(scene.at, ""))
+        {
             self.edit_near()?;
         }
         if !is_bad_token {

@@ -5,10 +5,12 @@ use std::ops::ControlFlow;
 use super::super::excerpt::Splice;
 use super::super::text::{has_break, margin_before, next_line};
 use super::super::{Care, Moment, Reading, scene, suspects};
-use super::{Found, Search, Sort, Step};
+use super::{FEW_TRIALS, Found, Search, Sort, Step};
 
 /// What a reading costs besides its bytes.
 const OVERHEAD: usize = 64;
+/// About how much longer a reading takes that the quick parser cannot make.
+const SLOWDOWN: usize = 8;
 /// How many more trials are made after one that is settled, but leaves doubts.
 const SECOND_THOUGHTS: usize = 60;
 
@@ -26,8 +28,10 @@ impl<'r> Reader<'r> {
     }
 
     pub fn read(&mut self, text: &str, care: Care) -> Reading {
-        self.credit -= (text.len() + OVERHEAD) as isize;
-        (self.read)(text, care)
+        let reading = (self.read)(text, care);
+        self.credit -=
+            ((text.len() + OVERHEAD) * if reading.was_slow { SLOWDOWN } else { 1 }) as isize;
+        reading
     }
 
     /// How many texts of a length the credit is good for.
@@ -187,6 +191,7 @@ impl Search<'_, '_> {
         let passed = passed_from(target);
         let takes_change = reading.is_valid || offset >= inserted_end;
         let is_at_layout = reading.is_at_layout(layout);
+        let needed = if self.trials < FEW_TRIALS && passed >= 2 { 0 } else { 2 };
         let is_settled = if !is_stuck {
             reading.is_valid || offset >= goal && takes_change
         } else if offset == changed.len() && self.lacks_block_end() {
@@ -194,7 +199,11 @@ impl Search<'_, '_> {
             offset > target && takes_change
         } else if has_item_from(goal) {
             !(is_at_layout && margin_before(changed, offset).is_some())
-        } else if self.has_sound_brackets(splice) && !is_at_layout && passed_from(goal) >= 2 {
+        } else if self.has_sound_brackets(splice)
+            && !is_at_layout
+            && passed_from(goal) >= needed
+            && offset > goal
+        {
             // It is a long statement, with another mistake on a later line.
             true
         } else {
