@@ -77,7 +77,7 @@ fn the_verdicts_are_mostly_those_of_test262() {
 fn each_mistake_is_repaired_where_it_is() {
     for expected in [
         "function f(a) {\n  if (a) {\n    g(/x/«,» 1);«}»\n  return a;\n}\nf(1«)»;\n",
-        "class A {\n  m() {\n    a.«x»;«}»\n  n() {\n    b;\n  }\n}\n",
+        "class A {\n  m() {\n    a;«}»\n  n() {\n    b.«x»;\n  }\n}\n",
         "function f() {\n  while (a)«{»\n    b();\n    c();\n  }\n  d();\n}\ne();\n",
         "const s = 'abc«'»;\nconst t = `a${b +«x»}`;\n",
     ] {

@@ -165,6 +165,14 @@ impl Tables {
             let Some(text) = kind.text().or(samples.get(&index).map(String::as_str)) else {
                 continue;
             };
+            // A regex such as that of a template's text before `${` opens a bracket too.
+            let opener =
+                ["(", "[", "{"].into_iter().find(|it| kind.text().is_none() && text.ends_with(it));
+            if let Some((same, _)) =
+                opener.and_then(|it| lexicon.members(lexicon.literal(it)?).next())
+            {
+                self.brackets[index] = self.brackets[same];
+            }
             let precedes: Vec<_> = self.follows.iter().map(|set| set.contains(index)).collect();
             let is_twin =
                 !kind.is_word() && known.insert((self.follows[index], precedes), index).is_some();

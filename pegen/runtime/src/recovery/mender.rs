@@ -9,7 +9,7 @@ use super::mended::{Mended, Mistake, Repair};
 use super::reading::{ERROR, Reading};
 use super::scene::{self, Scene};
 use super::search::{Found, Reader, Search, Sort};
-use super::text::{has_break, line_start, margin_before, margin_of, next_line, width};
+use super::text::{has_break, line_end, line_start, margin_before, margin_of, next_line, width};
 use super::{Care, Vocabulary, lists, suspects};
 use crate::Span;
 
@@ -315,7 +315,7 @@ impl<'s, 'r> Mender<'s, 'r> {
     fn cause(&self, scene: &Scene, found: &Found) -> Option<usize> {
         let (text, place) = (scene.text, &found.splice.place);
         // It is repaired on a line that has been repaired before, but it showed only further on.
-        let line = line_start(text, place.start)..=super::text::line_end(text, place.start);
+        let line = line_start(text, place.end)..=line_end(text, place.end);
         let same_line = self
             .sketch
             .pieces
@@ -361,13 +361,13 @@ impl<'s, 'r> Mender<'s, 'r> {
         let is_in_statement = scene
             .words
             .get(scene.anchor)
-            .is_some_and(|it| self.sketch.origin(it.start) < last.resumed);
+            .is_some_and(|it| self.sketch.origin(it.start) <= last.resumed);
         let starts_statement =
             scene.starts_line(scene.at) && scene.focus == scene.at && !scene.is_at_layout;
         let follows = match between {
             None => self.sketch.origin(scene.offset) >= self.mistakes[latest].extent.start as usize,
             Some(text) if !has_break(text) => {
-                passed < 5 || last.sort != Sort::Tokens && text.len() < 120
+                passed < 5 && is_in_statement || last.sort != Sort::Tokens && text.len() < 120
             }
             Some(_) => {
                 passed < 2
