@@ -73,7 +73,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let args = check::with_dashed_files_as_paths(args.into_iter().map(Into::into).collect());
     let arguments = match Arguments::try_parse_from(&args) {
         Ok(arguments) => arguments,
-        Err(usage) => return usage::print(&usage, &args) as u8,
+        Err(usage) => return usage::print(usage, &args) as u8,
     };
     let output = Output::new(arguments.color);
     let status = match arguments.command {

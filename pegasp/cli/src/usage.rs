@@ -3,16 +3,28 @@
 use std::ffi::OsString;
 use std::io::Write;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{ColorChoice, ValueEnum};
 use clap_complete::Shell;
 
 use crate::Status;
-use crate::output::Output;
+use crate::output::{Output, visible};
 
 /// Prints what clap has to say in place of running the command.
-pub fn print(usage: &clap::Error, args: &[OsString]) -> Status {
+pub fn print(mut usage: clap::Error, args: &[OsString]) -> Status {
     let output = Output::new(color(args));
     let palette = if usage.use_stderr() { output.stderr } else { output.stdout };
+    // These quote the arguments. So do the tips, which are styled already, and so are left out.
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand]
+    {
+        if let Some(ContextValue::String(given)) = usage.get(kind)
+            && visible(given) != *given
+        {
+            let shown = ContextValue::String(visible(given).into_owned());
+            usage.insert(kind, shown);
+            usage.remove(ContextKind::Suggested);
+        }
+    }
     let styled = usage.render();
     let text = if palette.colored { styled.ansi().to_string() } else { styled.to_string() };
     if usage.use_stderr() {

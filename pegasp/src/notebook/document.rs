@@ -42,8 +42,8 @@ struct Metadata {
 #[serde(expecting = "a cell")]
 struct Cell {
     cell_type: String,
-    #[serde(default, alias = "input")]
-    source: Text,
+    #[serde(alias = "input")]
+    source: Option<Text>,
     #[serde(default)]
     metadata: Metadata,
 }
@@ -89,8 +89,11 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
 pub fn python_cells(bytes: &[u8]) -> Result<Option<Vec<(usize, String)>>, SyntaxError> {
     let json = simdutf8::compat::from_utf8(without_bom(bytes))
         .map_err(|error| invalid(&text(bytes), error.valid_up_to(), "the file is not UTF-8"))?;
+    if !json.trim_start().starts_with('{') {
+        return Err(invalid(json, 0, "it is not a JSON object"));
+    }
     let document =
-        serde_json::from_str(json).or_else(|_| serde_json::from_slice(&with_finite_numbers(json)));
+        serde_json::from_str(json).or_else(|_| serde_json::from_slice(&made_strict(json)));
     let Document { nbformat, cells, worksheets, metadata } = document.map_err(|error| {
         let columns = Columns::new(json, ColumnUnit::Utf8);
         let offset = columns.offset(error.line(), error.column().saturating_sub(1)).unwrap_or(0);
@@ -105,26 +108,56 @@ pub fn python_cells(bytes: &[u8]) -> Result<Option<Vec<(usize, String)>>, Syntax
             &format!("format {format} is too old; save it again with Jupyter"),
         ));
     }
-    let cells = cells
+    let cells: Vec<Cell> = cells
         .or_else(|| Some(worksheets?.into_iter().flat_map(|sheet| sheet.cells).collect()))
         .ok_or_else(|| invalid(json, 0, "it has no `cells`"))?;
 
+    for (number, Cell { cell_type, source, .. }) in (1..).zip(&cells) {
+        let fault = match (cell_type.as_str(), source) {
+            ("code", None) => "no `source`",
+            ("code" | "markdown" | "raw" | "heading" | "html", _) => continue,
+            _ => "an unknown `cell_type`",
+        };
+        return Err(invalid(json, 0, &format!("cell {number} has {fault}")));
+    }
+
     let Metadata { kernelspec, language_info, language, jupytext, .. } = &metadata;
-    let languages =
-        [&kernelspec["language"], &language_info["name"], language, &jupytext["main_language"]];
+    // A kernel may have its own word for Python, such as `pyspark`. But Sage, which gives Python
+    // as its `language_info`, has a syntax of its own.
+    let sage = kernelspec["language"].as_str().filter(|it| it.starts_with("sage"));
+    let kernel = kernelspec["name"].as_str().filter(|it| *it == "ir" || it.starts_with("julia-"));
+    let named =
+        [&language_info["name"], &kernelspec["language"], language, &jupytext["main_language"]];
+    let mut languages =
+        sage.into_iter().chain(named.into_iter().filter_map(Value::as_str)).chain(kernel);
     let is_python_cell = |cell: &Cell| {
         cell.cell_type == "code" && may_be_python(cell.metadata.vscode["languageId"].as_str())
     };
     let cells = (1..).zip(cells).filter(|(_, cell)| is_python_cell(cell));
-    Ok(may_be_python(languages.into_iter().filter_map(Value::as_str).find(|it| !it.is_empty()))
-        .then(|| cells.map(|(number, cell)| (number, cell.source.0)).collect()))
+    Ok(may_be_python(languages.find(|it| !it.is_empty()))
+        .then(|| cells.map(|(number, cell)| (number, cell.source.unwrap_or_default().0)).collect()))
 }
 
-/// Jupyter writes `NaN` and `Infinity` in outputs, and reads them back. JSON has neither.
-fn with_finite_numbers(json: &str) -> Vec<u8> {
+/// Jupyter writes `NaN` and `Infinity` in outputs, and reads them back. JSON has neither. Half
+/// of a surrogate pair is no text in Rust. Each is replaced by as many bytes.
+fn made_strict(json: &str) -> Vec<u8> {
     let (mut bytes, mut at, mut is_in_string) = (json.as_bytes().to_vec(), 0, false);
     while at < bytes.len() {
         match &mut bytes[at..] {
+            [
+                b'\\',
+                b'u',
+                b'd' | b'D',
+                b'8' | b'9' | b'a' | b'b' | b'A' | b'B',
+                _,
+                _,
+                b'\\',
+                b'u',
+                b'd' | b'D',
+                b'c'..=b'f' | b'C'..=b'F',
+                ..,
+            ] => at += 7,
+            [b'\\', b'u', digit @ (b'd' | b'D'), b'8'..=b'f', ..] => *digit = b'e',
             [b'\\', ..] => at += 1,
             [b'"', ..] => is_in_string = !is_in_string,
             _ if is_in_string => {}

@@ -40,8 +40,12 @@ pub fn masked(text: &str) -> String {
 /// Whether a line is a magic without its `%`, such as `pip install numpy`.
 fn is_automatic(line: &str) -> bool {
     let Some((name, arguments)) = line.split_once([' ', '\t']) else { return false };
-    AUTOMATIC.split(' ').any(|magic| magic == name)
-        && !arguments.trim_start().starts_with(['=', ','])
+    let rest = arguments.trim_start();
+    // A variable may have the name of a magic.
+    let assigns = rest.trim_start_matches(|c| "+-*/%@&|^<>".contains(c)).starts_with('=')
+        || rest.starts_with([',', ':'])
+        || rest.starts_with(['[', '.']) && rest.contains(" = ");
+    AUTOMATIC.split(' ').any(|magic| magic == name) && !assigns && crate::parse(line).is_err()
 }
 
 struct LogicalLine {
@@ -91,7 +95,7 @@ impl LogicalLine {
                 _ => match token.string {
                     "!" if follows_first_sign => return Some(LogicalLine::command(text, start)),
                     "%" if follows_first_sign
-                        && text[end..].trim_start().starts_with(is_letter) =>
+                        && text[end..].trim_start_matches([' ', '\t']).starts_with(is_letter) =>
                     {
                         return Some(LogicalLine::command(text, start));
                     }

@@ -40,10 +40,10 @@ fn dedent(lines: &mut [&str]) {
 }
 
 fn strip_prompts(lines: &mut [&str]) {
-    let mut is_in_string = false;
+    let mut open = None;
     let has_python_prompt = lines.iter().any(|line| {
-        let is_prompt = !is_in_string && unindented(line).starts_with(">>>");
-        is_in_string ^= (line.matches("'''").count() + line.matches(r#"""""#).count()) % 2 == 1;
+        let is_prompt = open.is_none() && unindented(line).starts_with(">>>");
+        open = open_quotes(line, open);
         is_prompt
     });
     if has_python_prompt {
@@ -54,6 +54,26 @@ fn strip_prompts(lines: &mut [&str]) {
     if first_two.any(|line| after_ipython_prompt(line).is_some()) {
         lines.iter_mut().for_each(|line| *line = after_ipython_prompt(line).unwrap_or(line));
     }
+}
+
+/// The triple quotes that are open after a line, given those that are open before it.
+fn open_quotes(line: &str, mut open: Option<&'static str>) -> Option<&'static str> {
+    const QUOTES: [&str; 4] = ["'''", "\"\"\"", "'", "\""];
+    let mut rest = line.as_bytes();
+    while let Some(&first) = rest.first() {
+        let starts = |quotes: &&str| rest.starts_with(quotes.as_bytes());
+        let quotes =
+            open.map_or_else(|| QUOTES.into_iter().find(starts), |it| Some(it).filter(starts));
+        if quotes.is_some() {
+            open = open.xor(quotes);
+        } else if first == b'#' && open.is_none() {
+            break;
+        }
+        rest = rest
+            .get(quotes.map_or(1 + usize::from(first == b'\\'), str::len)..)
+            .unwrap_or_default();
+    }
+    open.filter(|quotes| quotes.len() == 3)
 }
 
 /// After `>>> ` or `... `.

@@ -33,7 +33,7 @@ pub struct Notebook {
 impl Notebook {
     /// Whether a file's name is that of a notebook.
     pub fn is_named_by(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension == "ipynb")
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
     }
 
     /// Reads a notebook of format 3 or 4.

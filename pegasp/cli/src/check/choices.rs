@@ -18,6 +18,16 @@ pub struct Choices {
     #[serde(deserialize_with = "globs")]
     pub exclude: Option<Vec<String>>,
 
+    /// Skip the files and folders that match, beside those that `exclude` skips
+    #[arg(long, value_name = "GLOB")]
+    #[serde(deserialize_with = "globs")]
+    pub extend_exclude: Option<Vec<String>>,
+
+    /// Skip what is excluded even if it is named, as a hook or an editor needs
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    pub force_exclude: Option<bool>,
+
     /// Report only what `ast.parse` would
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
@@ -54,6 +64,8 @@ impl Choices {
     pub fn or(&self, other: &Choices) -> Choices {
         Choices {
             exclude: self.exclude.as_ref().or(other.exclude.as_ref()).cloned(),
+            extend_exclude: self.extend_exclude.as_ref().or(other.extend_exclude.as_ref()).cloned(),
+            force_exclude: self.force_exclude.or(other.force_exclude),
             parse_only: self.parse_only.or(other.parse_only),
             target_version: self.target_version.or(other.target_version),
             feature_version: self.feature_version.or(other.feature_version),
@@ -79,6 +91,9 @@ fn feature<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u8>, D::Error> 
 
 fn globs<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>, D::Error> {
     let globs = Vec::<String>::deserialize(value)?;
+    if let Some(glob) = globs.iter().find(|glob| glob.is_empty() || glob.starts_with('!')) {
+        return Err(de::Error::custom(format!("{glob:?}: a glob cannot be empty or negated")));
+    }
     match globs.iter().find_map(|glob| globset::Glob::new(glob).err()) {
         Some(error) => Err(de::Error::custom(error)),
         None => Ok(Some(globs)),

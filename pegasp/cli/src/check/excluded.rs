@@ -40,28 +40,35 @@ pub struct Globs {
     /// Those with no slash, but perhaps at the end.
     names: GlobSet,
     paths: GlobSet,
+    folder: PathBuf,
 }
 
 impl Globs {
-    /// `folder` is where a glob with a slash starts.
-    pub fn new(globs: &[impl AsRef<str>], folder: &Path) -> Result<Globs, globset::Error> {
+    /// `folder` is where a glob with a slash starts. One with `**/` first starts at `others` too.
+    pub fn new(globs: &[&str], folder: &Path, others: &[PathBuf]) -> Result<Globs, globset::Error> {
         let (mut names, mut paths) = (GlobSetBuilder::new(), GlobSetBuilder::new());
         let build = |glob: &str| GlobBuilder::new(glob).literal_separator(true).build();
-        for glob in globs.iter().map(|glob| glob.as_ref().trim_end_matches(std::path::is_separator))
-        {
+        for glob in globs.iter().map(|glob| glob.trim_end_matches(std::path::is_separator)) {
             if !glob.contains(std::path::is_separator) {
                 names.add(build(glob)?);
             } else if glob.starts_with("**/") {
-                paths.add(build(glob)?);
+                for start in others.iter().map(PathBuf::as_path).chain([folder]) {
+                    paths.add(build(&absolute(glob, start))?);
+                }
             } else {
                 paths.add(build(&absolute(glob, folder))?);
             }
         }
-        Ok(Globs { names: names.build()?, paths: paths.build()? })
+        Ok(Globs { names: names.build()?, paths: paths.build()?, folder: folder.to_owned() })
     }
 
     pub fn is_empty(&self) -> bool {
         self.names.is_empty() && self.paths.is_empty()
+    }
+
+    /// Whether `path` matches, or a folder on the way to it from where the globs start.
+    pub fn cover(&self, path: &Path) -> bool {
+        path.ancestors().take_while(|it| !self.folder.starts_with(it)).any(|it| self.matches(it))
     }
 
     /// `path` is absolute, and has no links but perhaps at its end.
@@ -69,6 +76,15 @@ impl Globs {
         !self.names.is_empty() && path.file_name().is_some_and(|name| self.names.is_match(name))
             || self.paths.is_match(path)
     }
+}
+
+/// The globs of a flag. A comma parts two, but in `{a,b}`.
+pub fn split(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    list.split(move |c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == ',' && depth == 0
+    })
 }
 
 /// The glob with its plain start, such as `../tests/`, spelt as a search spells that folder.

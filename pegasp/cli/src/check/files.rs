@@ -41,9 +41,18 @@ pub fn find(
         let name = if input::is_stdin(path) { stdin_name } else { path };
         let folder = name.parent().unwrap_or(name);
         if !of_folders.contains_key(folder) {
-            of_folders.insert(folder, resolver.of(&real(folder))?);
+            let real = real(folder);
+            of_folders.insert(folder, (resolver.of(&real)?, real));
         }
-        files.push(Found { path: path.clone(), settings: of_folders[folder].clone(), error: None });
+        let (settings, real) = &of_folders[folder];
+        if name.file_name().is_some_and(|name| settings.forces_out(&real.join(name))) {
+            if input::is_stdin(path) {
+                // The editor that writes it must not meet a closed pipe.
+                io::copy(&mut io::stdin(), &mut io::sink()).ok();
+            }
+            continue;
+        }
+        files.push(Found { path: path.clone(), settings: settings.clone(), error: None });
     }
     if paths.len() > 1 {
         let mut seen = HashSet::with_capacity(files.len());
@@ -53,7 +62,7 @@ pub fn find(
 }
 
 /// The path of a folder from the root of the file system. An editor's file may have none yet.
-fn real(folder: &Path) -> PathBuf {
+pub fn real(folder: &Path) -> PathBuf {
     let folder = Path::new(".").join(folder);
     folder.canonicalize().or_else(|_| path::absolute(&folder)).unwrap_or(folder)
 }
@@ -63,6 +72,9 @@ fn real(folder: &Path) -> PathBuf {
 fn search(root: &Path, resolver: &Resolver, jobs: usize) -> Result<Vec<Found>, Trouble> {
     let real = real(root);
     let (rules, settings) = (Rules::above(&real), resolver.of(&real)?);
+    if settings.forces_out(&real) {
+        return Ok(Vec::new());
+    }
     let mut level = vec![Folder { path: root.to_owned(), real, rules, settings, is_named: true }];
     let mut files = Vec::new();
     while !level.is_empty() {
@@ -130,10 +142,12 @@ impl Folder {
             Vec::new()
         });
         let has = |file: &str| entries.iter().any(|(name, _)| name == file);
-        if !self.is_named && FOREIGN_MARKS.into_iter().any(has) {
+        let is_foreign = FOREIGN_MARKS.into_iter().any(has);
+        if is_foreign && !self.is_named {
             return Ok(listing);
         }
-        let rules = self.rules.enter(&self.real, has);
+        // An environment or a cache hides itself from git with a `*`.
+        let rules = self.rules.enter(&self.real, |file: &str| !is_foreign && has(file));
         let settings = match !self.is_named && has(pyproject::NAME) {
             true => resolver.of(&self.real)?,
             false => self.settings.clone(),

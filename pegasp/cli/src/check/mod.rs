@@ -25,7 +25,7 @@ use clap::Args;
 use pegasp::Reader;
 
 use crate::input;
-use crate::output::{Output, is_capable_terminal};
+use crate::output::{Output, is_capable_terminal, visible};
 use crate::report::Format;
 use crate::{Status, memory};
 use choices::Choices;
@@ -45,10 +45,6 @@ pub struct Arguments {
 
     #[command(flatten)]
     choices: Choices,
-
-    /// Skip the files and folders that match, beside those that `exclude` skips
-    #[arg(long, value_name = "GLOB")]
-    extend_exclude: Vec<String>,
 
     /// Read no pyproject.toml
     #[arg(long)]
@@ -84,12 +80,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
     if stdin_filename.is_some() && !reads_stdin {
         return output.trouble("--stdin-filename needs the path -, or no path at all");
     }
-    let resolver = match Resolver::new(
-        choices,
-        &arguments.extend_exclude,
-        arguments.isolated,
-        !arguments.min_version,
-    ) {
+    let resolver = match Resolver::new(choices, paths, arguments.isolated, !arguments.min_version) {
         Ok(resolver) => resolver,
         Err(error) => return output.trouble(error),
     };
@@ -97,9 +88,18 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
     // A counter would get in the way of someone who is typing the source.
     let progress =
         Progress::new(!arguments.quiet && !reads_stdin && is_capable_terminal(&io::stderr()));
-    let format = choices.output_format.unwrap_or_default();
+    // A run has one format, whatever projects it spans. The search reports wrong settings.
+    let first = if input::is_stdin(&paths[0]) { arguments.stdin_name() } else { &paths[0] };
+    let first = if first.is_dir() { first } else { first.parent().unwrap_or(first) };
+    let chosen_in = |folder| resolver.of(&files::real(folder)).ok()?.choices.output_format;
+    let format = choices.output_format.or_else(|| chosen_in(Path::new(".")));
+    let format = format.or_else(|| chosen_in(first)).unwrap_or_default();
     let mut printer = Printer { output, format, progress: &progress, is_pipe_closed: false };
-    let checked = match files::find(paths, arguments.stdin_name(), &resolver, jobs) {
+    let found = files::find(paths, arguments.stdin_name(), &resolver, jobs);
+    for warning in resolver.into_warnings() {
+        progress.aside(|| output.warning(&visible(&warning)));
+    }
+    let checked = match found {
         Ok(files) => check_all(&files, arguments, jobs, &mut printer).map(Some),
         Err(trouble) => printer.trouble(&trouble).map(|()| None),
     };
@@ -132,9 +132,6 @@ fn check_all(
     jobs: usize,
     printer: &mut Printer,
 ) -> io::Result<Summary> {
-    // A run has one format, whatever projects it spans.
-    let chosen = files.first().and_then(|file| file.settings.choices.output_format);
-    printer.format = chosen.unwrap_or(printer.format);
     let Printer { output, format, progress, .. } = *printer;
     progress.set_total(files.len());
 

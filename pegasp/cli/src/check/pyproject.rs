@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use pegasp::Version;
-use pep440_rs::{Operator, VersionSpecifiers};
+use pep440_rs::{Operator, VersionSpecifier, VersionSpecifiers};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -80,7 +80,7 @@ impl Pyproject {
             return Ok(None);
         };
         let text = value.get_ref().as_str();
-        let Some((text, Ok(specifiers))) = text.map(|text| (text, text.parse())) else {
+        let Some((text, Some(specifiers))) = text.map(|text| (text, specifiers(text))) else {
             let message = r#"project.requires-python: expected specifiers such as ">=3.10""#;
             return Err(self.invalid(Some(value.span()), message));
         };
@@ -96,6 +96,15 @@ impl Pyproject {
     fn invalid(&self, bytes: Option<Range<usize>>, message: &str) -> Trouble {
         Trouble::in_settings(&self.path, &self.text, bytes.unwrap_or_default(), message)
     }
+}
+
+/// Takes an empty clause, as in `>=3.7,`, since pip does.
+fn specifiers(text: &str) -> Option<VersionSpecifiers> {
+    text.split(',')
+        .map(str::trim)
+        .filter(|it| !it.is_empty())
+        .map(|it| it.parse::<VersionSpecifier>().ok())
+        .collect()
 }
 
 /// The known version that is nearest to the lower bound, if there is one.

@@ -14,8 +14,12 @@ pub fn is_python_file(path: &Path, kind: FileType) -> bool {
     let is_file = |if_broken| {
         kind.is_file() || kind.is_symlink() && path.metadata().map_or(if_broken, |to| to.is_file())
     };
+    // Emacs marks an unsaved file with a link to nowhere.
+    let is_lock = || path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b".#"));
     match path.extension() {
-        Some(extension) => EXTENSIONS.iter().any(|it| extension == *it) && is_file(true),
+        Some(extension) => {
+            EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it)) && is_file(!is_lock())
+        }
         None => is_file(false) && has_python_shebang(path),
     }
 }

@@ -31,6 +31,7 @@ fn what_jupyter_runs_is_valid() {
         "%%time?",
         "%%capture out\n%%time\n  !ls\n  a = 1",
         "pip install numpy\n",
+        "def f():\n    # use ''' here\n    '''\n    >>> f()\n    '''\nclass A:\n    ...",
         "  if a:\n\n    b",
         ">>> if a:\n...     b",
         "In [1]: if a:\n   ...:     b",
@@ -62,6 +63,10 @@ fn an_error_is_placed_in_its_cell() {
         ("def f():\n    await a", "2:5"),
         ("pip install a\npip install b", "1:5"),
         ("time = $", "1:8"),
+        ("history += $", "1:12"),
+        ("env : dict = $", "1:14"),
+        ("config [0] = $", "1:14"),
+        ("x = %\nfoo", "1:5"),
         ("a = 'b\n!it's", "1:5"),
         ("f(\n!ls", "1:2"),
     ] {
@@ -110,7 +115,17 @@ fn other_languages_are_skipped() {
 fn a_notebook_is_read_however_it_was_saved() {
     let old = r#"{"worksheets": [{"cells": [{"cell_type": "code", "input": "$"}]}]}"#;
     let odd = r#"{"cells": [{"cell_type": "code", "source": "$", "outputs": ["\ud83d\"", NaN, -Infinity]}]}"#;
-    for text in [old.to_owned(), format!("\u{feff}{}", odd.replace(' ', "\r\n"))] {
+    let half = r#"{"cells": [{"cell_type": "code", "source": "$"}, {"cell_type": "raw", "source": "\ud83d \ud83d\ude00"}]}"#;
+    let mut spark = notebook(&["$"]);
+    spark["metadata"] =
+        json!({"kernelspec": {"language": "pyspark"}, "language_info": {"name": "python"}});
+    assert_eq!(Project::new(&[("A.IPYNB", old)]).run("check").status, 1);
+    for text in [
+        old.to_owned(),
+        half.to_owned(),
+        spark.to_string(),
+        format!("\u{feff}{}", odd.replace(' ', "\r\n")),
+    ] {
         assert!(check("concise", text).stdout.starts_with("a.ipynb:cell 1:1:1: "));
     }
 }
@@ -121,7 +136,9 @@ fn what_is_no_notebook_is_an_error() {
         ("", "1:1"),
         ("{}", "1:1"),
         (r#"{"nbformat": 2, "worksheets": []}"#, "1:1"),
-        ("[]", "1:2"),
+        ("[4,[],null,{}]", "1:1"),
+        (r#"{"cells": [{"cell_type": "code"}]}"#, "1:1"),
+        (r#"{"cells": [{"cell_type": "Code", "source": ""}]}"#, "1:1"),
         ("import os", "1:1"),
         ("{\"cells\": [\n<<<<<<< HEAD", "2:1"),
         (r#"{"é": 1, "cells": [{"cell_type": "code", "source": 1}]}"#, "1:52"),

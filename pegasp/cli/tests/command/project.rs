@@ -67,6 +67,7 @@ fn globs_match_names_anywhere_and_paths_from_their_folder() {
         ("src/../gen", "a.py src/a.py src/gen/c.py src/x_pb2.py"),
         ("*_pb2.py,a.py", "gen/b.py src/gen/c.py"),
         ("{a,b}.py", "src/gen/c.py src/x_pb2.py"),
+        ("a.py,{b,c}.py", "src/x_pb2.py"),
         ("rc", all),
     ] {
         assert_eq!(reported(&project, &format!("--exclude {glob} .")).join(" "), left, "{glob}");
@@ -85,6 +86,58 @@ fn a_flag_replaces_the_settings_globs_or_adds_to_them() {
     assert_eq!(left("--exclude b.py"), "a.py src/c.py src/d.py");
     assert_eq!(left("--extend-exclude b.py"), "src/d.py");
     assert_eq!(left("--isolated"), "a.py b.py src/c.py src/d.py");
+}
+
+#[test]
+fn a_glob_does_not_match_above_its_project() {
+    let project = broken("build/p/a.py build/p/build/b.py");
+    project.write("build/p/pyproject.toml", "tool.pegasp.exclude = ['**/build/**']");
+    assert_eq!(reported(&project, ""), ["build/p/a.py"]);
+}
+
+#[test]
+fn exclusion_can_be_extended_and_forced() {
+    let project = broken("a.py b.py fix/deep/c.py");
+    project.write("pyproject.toml", "[tool.pegasp]\nextend-exclude = ['fix']");
+    assert_eq!(reported(&project, "--extend-exclude b.py"), ["a.py"]);
+    assert_eq!(reported(&project, "fix/deep/c.py"), ["fix/deep/c.py"]);
+    assert_eq!(reported(&project, "--force-exclude a.py fix/deep/c.py fix/deep"), ["a.py"]);
+}
+
+#[test]
+fn a_named_environment_cannot_hide_itself() {
+    let project = broken("env/pyvenv.cfg env/a.py");
+    project.write("env/.gitignore", "*");
+    assert_eq!(reported(&project, "env"), ["env/a.py"]);
+}
+
+#[test]
+fn nested_projects_neither_stop_the_run_nor_choose_its_format() {
+    let project = broken("a/a.py t/b.py");
+    project.write("pyproject.toml", "tool.pegasp.output-format = 'json'");
+    project.write("a/pyproject.toml", "tool.pegasp.output-format = 'concise'");
+    project.write("t/pyproject.toml", "name = {{ x }}");
+    let Run { status, stdout, stderr } = project.run("check");
+    assert_eq!((status, stdout.matches(r#"{"path""#).count()), (1, 2));
+    assert!(stderr.starts_with("warning: t") && stderr.contains("pyproject.toml:1:"), "{stderr}");
+}
+
+#[test]
+fn no_target_is_inferred_for_what_ast_parse_does() {
+    let settings = "project.requires-python = '>=3.9'";
+    let project = Project::new(&[("pyproject.toml", settings), ("a.py", "x[*a]")]);
+    for (flag, status) in [("", 1), ("--parse-only", 0), ("--feature-version 3.12", 0)] {
+        assert_eq!(project.run(&format!("check {flag}")).status, status, "{flag}");
+    }
+}
+
+#[test]
+fn a_usage_error_shows_the_escapes_in_an_argument() {
+    for flag in ["--target-version=", "--feature-version=", "--output-format=", "--"] {
+        let Run { status, stderr, .. } =
+            broken("").run(&format!("check --color always {flag}\x1b]0;a\x07"));
+        assert!(status == 2 && stderr.contains("␛]0;a") && !stderr.contains('\x07'), "{stderr}");
+    }
 }
 
 #[test]
@@ -117,6 +170,7 @@ fn the_target_is_the_lower_bound_of_requires_python() {
     for (requires, target) in [
         (">=3.11", Some("3.11")),
         (" >3.10.2, <4 ", Some("3.10")),
+        (">=3.10,", Some("3.10")),
         ("~=3.12.1", Some("3.12")),
         ("==3.13.*", Some("3.13")),
         (">=3.8, >=3.10, !=3.10.*", Some("3.11")),
@@ -164,8 +218,12 @@ fn each_file_has_the_nearest_settings() {
         project.write(&format!("{folder}/a.py"), "x[*a]");
         project.write(&format!("{folder}/no.py"), "$");
     }
-    assert_eq!(reported(&project, ""), ["a.py", "other/a.py", "own/no.py"]);
-    assert_eq!(reported(&project, "new/a.py other/a.py own/a.py"), ["other/a.py"]);
+    let refused = |paths| {
+        let stdout = project.run(&format!("check --output-format concise {paths}")).stdout;
+        Vec::from_iter(stdout.lines().map(|it| it.split(':').next().unwrap().replace('\\', "/")))
+    };
+    assert_eq!(refused(""), ["a.py", "other/a.py", "own/a.py", "own/no.py"]);
+    assert_eq!(refused("new/a.py other/a.py own/a.py"), ["other/a.py", "own/a.py"]);
 }
 
 #[test]
@@ -178,8 +236,8 @@ fn wrong_settings_are_named_with_their_line() {
         ("[tool.pegasp]\ntarget-version = '3.8'", 2, "target-version: expected a version from"),
         ("[tool.pegasp]\ndeny-warnings = 'yes'", 2, "deny-warnings"),
         ("[tool.pegasp]\noutput-format = 'xml'", 2, "output-format"),
-        ("[project]\nrequires-python = '^3.9'", 2, "requires-python"),
-        ("[project]\nname = {{name}}", 2, ""),
+        ("[project]\nrequires-python = '^3.9'\n[tool.pegasp]", 2, "requires-python"),
+        ("[tool.pegasp]\nname = {{name}}", 2, ""),
     ] {
         let project = Project::new(&[("p/pyproject.toml", settings), ("p/a.py", "")]);
         let Run { status, stdout, stderr } = project.run("check --output-format json");
