@@ -41,6 +41,17 @@ def run(*command: str | Path) -> Callable[[], object]:
     return partial(subprocess.run, command, stdout=subprocess.DEVNULL, check=True)
 
 
+def growth(command: str, file: Path) -> None:
+    """What one function costs when it is ten times as long."""
+    part = " try:\n  if a and b: c = [d.e(1) for d in a]\n finally: b += 1\n"
+    times = []
+    for count in 3_000, 30_000:
+        file.write_text("def f(a, b):\n" + part * count)
+        times.append(min(seconds(run(command, "compile", "-qf", file)) for _ in range(ROUNDS)))
+    short, long = times
+    print(f"\nA function ten times as long: {short:.3f} s to {long:.3f} s, {long / short:.1f}x")
+
+
 def main() -> None:
     command, folder = sys.argv[1:]
     warnings.simplefilter("ignore")
@@ -62,6 +73,7 @@ def main() -> None:
                 lambda: all(compile(source, "f", "exec") for source in sources),
                 lambda: all(ours(source, "f", "exec") for source in sources),
             )
+        growth(command, Path(name, "long.py"))
 
 
 if __name__ == "__main__":

@@ -83,6 +83,10 @@ class Writer(random.Random):
         if self.random() < 0.15:
             rest = (f" {self.choice(COMPARISONS)} E" for _ in range(self.randint(1, 2)))
             return self.fill(f"(E{''.join(rest)})", place)
+        if self.random() < 0.01:
+            items = ", ".join(str(self.randrange(300)) for _ in range(self.randint(29, 33)))
+            display = self.pick("[I];{I};(I);[I, N];[*N, I]").replace("I", items)
+            return self.fill(self.pick("D;(N in D);[N for N in D]").replace("D", display), place)
         if place.may_suspend and self.random() < 0.2:
             other = "(await E)" if place.is_async else "(yield from E)"
             return self.fill(self.pick(f"(yield E);(N := E);{other}"), place)

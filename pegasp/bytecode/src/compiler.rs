@@ -1,5 +1,6 @@
 //! The way in: from source or a tree to a compiled module.
 
+use pegasp::ast::Node;
 use pegasp::{Arena, Finding, Source, ValidTree};
 
 use crate::code::Code;
@@ -74,6 +75,11 @@ impl Compiler {
     ) -> Result<&Module, Error> {
         let postpones = options.future_flags & flags::FUTURE_ANNOTATIONS != 0;
         let (tree, module) = (tree.into().with_postponed_annotations(postpones), &mut self.module);
+        if tree.may_have_holes()
+            && let Some(node) = pegasp::holes(tree.root()).next()
+        {
+            return Err(Error::Hole(node.kind_name()));
+        }
         let (warnings, table) = pegasp::compiler_support::check_with_symtable(tree)?;
         module.warnings = warnings;
         module.pool.reset();

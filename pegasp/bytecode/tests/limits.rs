@@ -72,3 +72,13 @@ fn bytecode_that_explodes_is_refused() {
     let after = compiler.compile("import a\na.b()", &Options::default()).unwrap().marshal();
     assert_eq!(after.unwrap(), marshalled("import a\na.b()").unwrap());
 }
+
+#[test]
+fn a_tree_with_a_hole_is_refused() {
+    for source in ["a.", "x = 1 +", "f(a, ", "if a\n b", "from a import ", "def f(:\n return"] {
+        let (tree, _) = pegasp::recover(source);
+        let error = compile_tree(&tree, &Options::default()).unwrap_err();
+        assert!(matches!(error, Error::Hole(_)), "{source}: {error}");
+    }
+    assert!(compile_tree(&pegasp::recover("a.b").0, &Options::default()).is_ok());
+}

@@ -122,6 +122,11 @@ impl<'a> ValidTree<'a> {
             .error(draft(FindingKind::UnknownFeature, Stage::Parser, span, message), Vec::new()))
     }
 
+    /// Whether it may have [holes](crate::holes): it was built, or recovered from errors.
+    pub fn may_have_holes(self) -> bool {
+        self.parsed().is_none_or(|tree| !tree.repairs().is_empty())
+    }
+
     pub(crate) fn error(self, draft: Draft, warnings: Vec<Finding>) -> SyntaxError {
         SyntaxError::new(self.finding(draft), warnings)
     }

@@ -3,7 +3,8 @@
 //! CPython's compiler has an unparser of its own for this, which differs from `ast.unparse` in its
 //! brackets, its spaces and its strings.
 
-use pegasp::ast::{self, Boolop, Cmpop, Expr, Node, Operator, Unaryop, Value, descend};
+use pegasp::Arena;
+use pegasp::ast::{self, Boolop, Cmpop, Expr, Node, Operator, Text, Unaryop, Value, descend};
 
 use super::expressions::operator_numbers;
 use crate::opcode::OPERATORS;
@@ -302,9 +303,21 @@ impl Writer {
         let start = self.text.len();
         parts.iter().for_each(|&part| self.string_part(part));
         let inside = self.text.split_off(start);
-        // A surrogate has stood there as a mark and its number, which a `String` can hold.
-        let quoted = Value::from(inside.as_str()).to_string().replace(SURROGATE_ESCAPED, "\\u");
-        self.text.extend([prefix, &quoted]);
+        let (mut rest, arena) = (inside.chars(), Arena::new());
+        let codes = std::iter::from_fn(|| match rest.next()? {
+            ESCAPE => rest.next().map(|shifted| u32::from(shifted) & 0xffff),
+            plain => Some(plain.into()),
+        });
+        let text = Text::from_code_points(&arena, &codes.collect::<Vec<_>>()).unwrap_or_default();
+        self.text.extend([prefix, &Value::Str(text).to_string()]);
+    }
+
+    /// Adds to what [`Writer::quoted`] will read.
+    fn code_point(&mut self, code: u32) {
+        match char::from_u32(code).filter(|&it| it != ESCAPE) {
+            Some(plain) => self.text.push(plain),
+            None => self.text.extend([ESCAPE].into_iter().chain(char::from_u32(0x10000 | code))),
+        }
     }
 
     fn string_part(&mut self, part: Expr) {
@@ -314,8 +327,7 @@ impl Writer {
                 for code in text.code_points() {
                     match char::from_u32(code) {
                         Some(brace @ ('{' | '}')) => self.text.extend([brace, brace]),
-                        Some(other) => self.text.push(other),
-                        None => self.text += &format!("{SURROGATE}{code:x}"),
+                        _ => self.code_point(code),
                     }
                 }
                 return;
@@ -333,7 +345,8 @@ impl Writer {
                 format_spec,
                 ..
             }) => {
-                self.text += &format!("{{{text}");
+                self.text += "{";
+                text.code_points().for_each(|code| self.code_point(code));
                 (*conversion, *format_spec)
             }
             other => return self.unknown = Some(other.kind_name()),
@@ -352,6 +365,5 @@ impl Writer {
     }
 }
 
-/// Two noncharacters, which Unicode sets aside for a program's own use.
-const SURROGATE: &str = "\u{fdd0}\u{fdef}";
-const SURROGATE_ESCAPED: &str = r"\ufdd0\ufdef";
+/// A `String` holds a surrogate, and this itself, as this and then the same place in the next plane.
+const ESCAPE: char = '\u{fdd0}';

@@ -39,9 +39,14 @@ impl Graph {
     }
 
     /// Removes the `NOP`s whose line a neighbour has, or can take. Tells whether there were any.
-    #[inline]
+    #[inline(always)]
     fn drop_nops_of(&mut self, id: u32) -> bool {
+        !self.block(id).is_tidy && self.tidy(id)
+    }
+
+    fn tidy(&mut self, id: u32) -> bool {
         let range = self.block(id).range();
+        self.block_mut(id).is_tidy = true;
         let Some(first) = self.body(id).iter().position(|it| it.op == NOP) else { return false };
         let mut kept = range.start + first;
         for at in range.start + first..range.end {
@@ -62,6 +67,7 @@ impl Graph {
                     self.code[at + 1].at = instruction.at;
                     continue;
                 }
+                self.block_mut(id).is_tidy = false;
             }
             self.code[kept] = instruction;
             kept += 1;
@@ -87,7 +93,7 @@ impl Graph {
     pub(super) fn drop_nops_and_unused_values(&mut self) {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
-            let mut previous: Option<usize> = None;
+            let mut previous: Option<(u32, usize)> = None;
             each_block!(self, id => {
                 self.drop_nops_of(id);
                 if self.block(id).is_labelled {
@@ -95,14 +101,16 @@ impl Graph {
                 }
                 for at in self.block(id).range() {
                     if self.code[at].op == POP_TOP
-                        && let Some(before) = previous
+                        && let Some((block, before)) = previous
                         && matches!(self.code[before].pair(), (LOAD_CONST, _) | (COPY, 1))
                     {
                         self.code[before].clear();
                         self.code[at].clear();
+                        self.block_mut(block).is_tidy = false;
+                        self.block_mut(id).is_tidy = false;
                         has_changed = true;
                     }
-                    previous = Some(at);
+                    previous = Some((id, at));
                 }
             });
         }
@@ -117,6 +125,7 @@ impl Graph {
                     && self.first_filled(jump.arg) == self.first_filled(self.block(id).next)
                 {
                     self.last_mut(id).clear();
+                    self.block_mut(id).is_tidy = false;
                     has_changed = true;
                 }
             });

@@ -162,6 +162,9 @@ impl Constants<'_> {
         items.reverse();
         let id = self.collection(build, &items);
         erase(&mut code[start..at]);
+        if code[at].op == add {
+            code[at].at = NOWHERE;
+        }
         self.load(&mut code[at], id);
     }
 }

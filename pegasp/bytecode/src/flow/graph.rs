@@ -28,6 +28,8 @@ pub(crate) struct Block {
     pub is_warm: bool,
     pub is_cold: bool,
     pub is_seen: bool,
+    /// Whether it is known to have no `NOP`.
+    pub is_tidy: bool,
 }
 
 impl Block {
@@ -47,6 +49,7 @@ impl Block {
             is_warm: false,
             is_cold: false,
             is_seen: false,
+            is_tidy: false,
         }
     }
 
@@ -207,6 +210,7 @@ impl Graph {
 
     /// Moves a block to the end of the buffer, where it can grow.
     fn make_room(&mut self, id: u32) {
+        self.block_mut(id).is_tidy = false;
         let range = self.block(id).range();
         if range.end != self.code.len() {
             self.block_mut(id).start = self.code.len() as u32;

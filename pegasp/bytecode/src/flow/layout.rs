@@ -74,9 +74,13 @@ impl Graph {
 
     pub(super) fn lower_pseudo_instructions(&mut self) {
         each_block!(self, id => {
-            for instruction in self.body_mut(id) {
+            let block = &mut self.blocks[id as usize];
+            for instruction in &mut self.code[block.range()] {
                 match instruction.op {
-                    SETUP_FINALLY | SETUP_WITH | SETUP_CLEANUP => instruction.clear(),
+                    SETUP_FINALLY | SETUP_WITH | SETUP_CLEANUP => {
+                        instruction.clear();
+                        block.is_tidy = false;
+                    }
                     LOAD_CLOSURE => instruction.op = LOAD_FAST,
                     STORE_FAST_MAYBE_NULL => instruction.op = STORE_FAST,
                     _ => {}

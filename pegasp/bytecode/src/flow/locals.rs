@@ -86,7 +86,7 @@ impl Graph {
         }
         let mut has_changed = false;
         each_block!(self, id => {
-            let body = self.body_mut(id);
+            let (body, mut has_pairs) = (self.body_mut(id), false);
             for at in 1..body.len() {
                 let (first, second) = (&body[at - 1], &body[at]);
                 let op = match (first.op, second.op) {
@@ -100,9 +100,11 @@ impl Graph {
                     let arg = first.arg << 4 | second.arg;
                     body[at - 1].set(op, arg);
                     body[at].clear();
-                    has_changed = true;
+                    has_pairs = true;
                 }
             }
+            has_changed |= has_pairs;
+            self.block_mut(id).is_tidy &= !has_pairs;
         });
         if has_changed {
             self.drop_nops();

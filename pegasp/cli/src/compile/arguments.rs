@@ -17,8 +17,8 @@ pub struct Arguments {
     pub is_flat: bool,
 
     /// Go at most this many subfolders deep
-    #[arg(short = 'r', value_name = "DEPTH")]
-    pub depth: Option<usize>,
+    #[arg(short = 'r', value_name = "DEPTH", allow_negative_numbers = true)]
+    pub depth: Option<isize>,
 
     /// Compile what is up to date too
     #[arg(short = 'f')]
@@ -60,9 +60,10 @@ pub struct Arguments {
     #[arg(long, value_name = "MODE")]
     pub invalidation_mode: Option<Invalidation>,
 
-    /// A level of optimisation; repeat it for several [default: 0, or PYTHONOPTIMIZE]
-    #[arg(short = 'o', value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=2))]
-    pub levels: Vec<u8>,
+    /// A level of optimisation; repeat it for several [default, and -1: 0, or PYTHONOPTIMIZE]
+    #[arg(short = 'o', value_name = "LEVEL", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(i8).range(-1..=2))]
+    pub levels: Vec<i8>,
 
     /// Skip the links to files outside this folder
     #[arg(short = 'e', value_name = "FOLDER")]

@@ -1,6 +1,6 @@
 //! From one source to its `.pyc` files.
 
-use std::fs::{File, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
@@ -19,7 +19,7 @@ use crate::report::{Format, Report, findings_of};
 /// What is the same for all files.
 pub struct Job<'a> {
     arguments: &'a Arguments,
-    levels: Vec<u8>,
+    levels: Vec<u32>,
     invalidation: Invalidation,
     /// The folder that stands in for every `__pycache__`.
     prefix: Option<PathBuf>,
@@ -40,10 +40,12 @@ pub struct Done {
 impl<'a> Job<'a> {
     pub fn new(arguments: &'a Arguments, palette: Palette) -> Result<Job<'a>, &'static str> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-        let mut levels = arguments.levels.clone();
+        let usual_level =
+            variable("PYTHONOPTIMIZE").map_or(0, |it| it.to_string_lossy().parse().unwrap_or(1));
+        let mut levels: Vec<_> =
+            arguments.levels.iter().map(|&it| u32::try_from(it).unwrap_or(usual_level)).collect();
         if levels.is_empty() {
-            let level = |it: std::ffi::OsString| it.to_string_lossy().parse().unwrap_or(1);
-            levels.push(variable("PYTHONOPTIMIZE").map_or(0, level));
+            levels.push(usual_level);
         }
         levels.sort_unstable();
         levels.dedup();
@@ -82,9 +84,10 @@ impl<'a> Job<'a> {
             Invalidation::Timestamp => time_stamp(&metadata),
             mode => Stamp::hash(bytes, mode == Invalidation::CheckedHash),
         };
-        if self.invalidation != Invalidation::Timestamp && is_current(stamp) {
-            return Ok(None);
-        }
+        // A hash says nothing of the options that a file was made with, so all its bytes must agree.
+        let mut is_unchanged = self.invalidation != Invalidation::Timestamp
+            && !self.arguments.hardlink_dupes
+            && is_current(stamp);
         let done = |is_valid, findings: &[Finding]| {
             Ok(Some(Done {
                 is_valid,
@@ -98,7 +101,8 @@ impl<'a> Job<'a> {
         let arena = Arena::new();
         let filename = input::python_name(&source.shown, &arena);
         let (mut warnings, mut previous) = (None, None::<(&PathBuf, Vec<u8>)>);
-        for (&optimize, target) in self.levels.iter().zip(&targets) {
+        for (&level, target) in self.levels.iter().zip(&targets) {
+            let optimize = level.min(2) as u8;
             let compiled = worker
                 .compiler
                 .compile_tree(&tree, &Options { filename, optimize, ..Options::default() });
@@ -110,6 +114,10 @@ impl<'a> Job<'a> {
                 Err(Error::Syntax(error)) => return done(false, &findings_of(&error)),
                 Err(error) => return Err(format!("cannot compile {}: {error}", input::name(path))),
             };
+            is_unchanged = is_unchanged && fs::read(target).is_ok_and(|old| old == contents);
+            if is_unchanged {
+                continue;
+            }
             match previous.filter(|(_, same)| self.arguments.hardlink_dupes && *same == contents) {
                 Some((original, _)) => store::link(original, target),
                 None => store::write(target, &contents, &metadata),
@@ -117,11 +125,11 @@ impl<'a> Job<'a> {
             .map_err(|error| format!("cannot write {}: {error}", target.display()))?;
             previous = Some((target, contents));
         }
-        done(true, &warnings.unwrap_or_default())
+        if is_unchanged { Ok(None) } else { done(true, &warnings.unwrap_or_default()) }
     }
 
     /// Where Python looks for the bytecode of a source.
-    fn target(&self, source: &Path, level: u8) -> io::Result<PathBuf> {
+    fn target(&self, source: &Path, level: u32) -> io::Result<PathBuf> {
         if self.arguments.is_beside {
             return Ok(source.with_extension("pyc"));
         }

@@ -21,6 +21,9 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
         Ok(job) => job,
         Err(message) => return output.trouble(message),
     };
+    // With a handler, a write past `ulimit -f` fails like any other, and does not end the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let jobs =
         NonZeroUsize::new(arguments.workers).or_else(|| thread::available_parallelism().ok());
     let jobs = jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS).min(memory::most_threads());

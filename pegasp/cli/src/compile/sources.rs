@@ -35,7 +35,7 @@ pub fn find(arguments: &Arguments) -> (Vec<Source>, Vec<String>) {
             Err(error) => search.troubles.push(input::unreadable(list, &error)),
         }
     }
-    let depth = arguments.depth.unwrap_or(if arguments.is_flat { 0 } else { usize::MAX });
+    let depth = arguments.depth.unwrap_or(if arguments.is_flat { 0 } else { isize::MAX });
     for path in &paths {
         if path.is_file() {
             search.file(path.clone(), path.parent().unwrap_or(path));
@@ -48,7 +48,7 @@ pub fn find(arguments: &Arguments) -> (Vec<Source>, Vec<String>) {
 
 impl Search<'_> {
     /// Links to folders are not followed.
-    fn folder(&mut self, folder: &Path, top: &Path, depth: usize) {
+    fn folder(&mut self, folder: &Path, top: &Path, depth: isize) {
         let entries = fs::read_dir(folder).and_then(|entries| {
             entries
                 .map(|entry| entry.and_then(|it| Ok((it.file_name(), it.file_type()?))))
@@ -80,7 +80,8 @@ impl Search<'_> {
             return;
         }
         let strip = if destination.is_some() { Some(top) } else { strip.as_deref().map(Path::new) };
-        let rest = strip.and_then(|start| path.strip_prefix(start).ok()).unwrap_or(&path);
+        let rest = strip.and_then(|start| path.strip_prefix(start).ok());
+        let rest = rest.filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(&path);
         let shown =
             Path::new(destination.as_deref().or(prepend.as_deref()).unwrap_or_default()).join(rest);
         self.sources.push(Source { path, shown });

@@ -102,3 +102,48 @@ fn a_flow_graph_has_each_way_on() {
         assert!(graph.contains(part), "{graph}");
     }
 }
+
+#[test]
+fn a_file_with_a_hash_follows_the_options() {
+    let project = Project::new(&[("p/a.py", "assert wanted")]);
+    let run = |more| project.run(&format!("compile -b --invalidation-mode checked-hash {more} p"));
+    run("-o -1 -r -1");
+    assert!(holds(&project, "p/a.pyc", "wanted"));
+    run("-o 1");
+    assert!(!holds(&project, "p/a.pyc", "wanted"));
+    run("-o 1 -d /lib");
+    assert!(holds(&project, "p/a.pyc", "/lib/a.py"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
+    let project = Project::new(&[("a.py", "")]);
+    project.run("compile -b a.py");
+    let before = read(&project, "a.pyc").unwrap();
+    project.write("a.py", &"a = b\n".repeat(2000));
+    let run = std::process::Command::new("sh")
+        .args(["-c", "ulimit -f 1; exec \"$0\" compile -b a.py", env!("CARGO_BIN_EXE_pegasp")])
+        .current_dir(project.0.path())
+        .output()
+        .unwrap();
+    assert_eq!(run.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&run.stderr).contains("cannot write a.pyc"));
+    assert_eq!(read(&project, "a.pyc").unwrap(), before);
+    assert_eq!(fs::read_dir(project.0.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn runs_at_once_leave_whole_files() {
+    let project = Project::new(&[("a.py", &"a = b\n".repeat(2000))]);
+    project.run("compile -b a.py");
+    let whole = read(&project, "a.pyc").unwrap();
+    let start = || project.command("compile -bfq a.py").spawn().unwrap();
+    for mut run in [start(), start(), start()] {
+        while run.try_wait().unwrap().is_none() {
+            assert!(read(&project, "a.pyc").unwrap() == whole);
+        }
+        assert!(run.wait().unwrap().success());
+    }
+    assert_eq!(fs::read_dir(project.0.path()).unwrap().count(), 2);
+}
