@@ -3,7 +3,7 @@
 use crate::opcode::Op;
 
 /// The source that an instruction comes from. A negative number is one that is not known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub(crate) struct Place {
     pub line: i32,
     pub end_line: i32,
@@ -16,6 +16,15 @@ pub(crate) const NOWHERE: Place = Place { line: -1, end_line: -1, column: -1, en
 
 /// The place of an instruction that takes that of the one after it.
 pub(crate) const AS_NEXT: Place = Place { line: -2, end_line: -2, column: -2, end_column: -2 };
+
+/// With one branch, not one for each field: the assembler asks for every instruction.
+impl PartialEq for Place {
+    #[inline(always)]
+    fn eq(&self, other: &Place) -> bool {
+        let all = |it: &Place| [it.line, it.end_line, it.column, it.end_column];
+        all(self) == all(other)
+    }
+}
 
 impl Place {
     pub fn start_of(line: i32) -> Place {

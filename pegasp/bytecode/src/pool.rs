@@ -144,7 +144,7 @@ impl Pool {
         let used = self.table.len();
         self.table.clear();
         if self.table.capacity() > 16 * used.max(1024) {
-            self.table = HashTable::new();
+            self.table = HashTable::with_capacity(2048);
         }
         for object in [Object::None, Object::Bool(false), Object::Bool(true), Object::Ellipsis] {
             self.add_unshared(object);

@@ -82,3 +82,12 @@ fn a_tree_with_a_hole_is_refused() {
     }
     assert!(compile_tree(&pegasp::recover("a.b").0, &Options::default()).is_ok());
 }
+
+#[test]
+fn a_node_that_has_no_code_is_refused_by_name() {
+    let arena = Arena::new();
+    let make = Make(&arena);
+    let root = fix_missing_locations(&arena, make.function_type(&[make.name("a")], make.name("b")));
+    let error = compile_tree(ValidTree::new(root, None).unwrap(), &Options::default()).unwrap_err();
+    assert_eq!(error.to_string(), "standard Python has no code for this FunctionType node");
+}

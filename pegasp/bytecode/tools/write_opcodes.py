@@ -100,10 +100,10 @@ pub(super) static ROWS: [Row; {len(NAMES)}] = [
 ];
 
 #[inline]
-pub(super) fn pops(op: Op, arg: i32) -> i32 {{ use Op::*; match op {{ {counts("popped")} }} }}
+pub(super) const fn pops(op: Op, arg: i32) -> i32 {{ use Op::*; match op {{ {counts("popped")} }} }}
 
 #[inline]
-pub(super) fn pushes(op: Op, arg: i32) -> i32 {{ use Op::*; match op {{ {counts("pushed")} }} }}
+pub(super) const fn pushes(op: Op, arg: i32) -> i32 {{ use Op::*; match op {{ {counts("pushed")} }} }}
 
 pub(super) fn first_counter(op: Op) -> u16 {{ use Op::*; match op {{ {counters()} _ => 0 }} }}
 

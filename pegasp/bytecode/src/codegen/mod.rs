@@ -187,8 +187,9 @@ impl<'a> Generator<'a> {
             .unwrap_or_else(|| lines.line_and_column(offset).0 as i32)
         };
         let line = line_of(span.start, self.line.0);
-        let end_line = line_of(span.end, line);
         self.line = (line, start_of(line), start_of(line + 1));
+        let is_one_line = (self.line.1..self.line.2).contains(&span.end);
+        let end_line = if is_one_line { line } else { line_of(span.end, line) };
         let (column, end_column) = (span.start - self.line.1, span.end - start_of(end_line));
         Place { line, end_line, column: column as i32, end_column: end_column as i32 }
     }

@@ -120,6 +120,10 @@ fn write(listing: &Listing, options: DisOptions, out: &mut String) {
                 _ if options.show_positions => {
                     write!(out, "{:place_width$}", position(instruction))
                 }
+                Some(line @ 0..) if starts_line => {
+                    number(out, line as u32, place_width);
+                    Ok(())
+                }
                 Some(line) if starts_line => write!(out, "{line:>place_width$}"),
                 None if starts_line => write!(out, "{:>place_width$}", "--"),
                 _ => {

@@ -73,7 +73,9 @@ impl Borrows {
     /// The index of a value, counted from 1 at the top.
     fn at_depth(&mut self, depth: u32) -> usize {
         let missing = (depth as usize).saturating_sub(self.stack.len());
-        self.stack.splice(..0, std::iter::repeat_n(OTHER, missing));
+        if missing > 0 {
+            self.stack.splice(..0, std::iter::repeat_n(OTHER, missing));
+        }
         self.stack.len() - depth as usize
     }
 
@@ -156,7 +158,10 @@ impl Borrows {
             }
             _ => {
                 self.discard(op.pops(arg));
-                (0..op.pushes(arg)).for_each(|_| self.stack.push(OTHER));
+                match op.pushes(arg) {
+                    1 => self.stack.push(OTHER),
+                    count => (0..count).for_each(|_| self.stack.push(OTHER)),
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 use super::graph::{ENTRY, Graph, each_block};
 use crate::instruction::{Instruction, NONE, NOWHERE};
 use crate::opcode::Op::*;
+use crate::opcode::is_any;
 
 impl Graph {
     /// Moves the blocks that only an exception leads to behind all the others.
@@ -76,7 +77,11 @@ impl Graph {
         each_block!(self, id => {
             let block = &mut self.blocks[id as usize];
             for instruction in &mut self.code[block.range()] {
-                match instruction.op {
+                let op = instruction.op;
+                if !(op.sets_up_handler() | is_any!(op, LOAD_CLOSURE | STORE_FAST_MAYBE_NULL)) {
+                    continue;
+                }
+                match op {
                     SETUP_FINALLY | SETUP_WITH | SETUP_CLEANUP => {
                         instruction.clear();
                         block.is_tidy = false;

@@ -4,6 +4,7 @@ use super::Slots;
 use super::graph::{ENTRY, Graph, each_block};
 use crate::instruction::NONE;
 use crate::opcode::Op::*;
+use crate::opcode::is_any;
 
 /// The locals that are followed from block to block. For the rest, only a block's own stores count.
 const FOLLOWED: u32 = u64::BITS;
@@ -38,15 +39,13 @@ impl Graph {
             }
             let instruction = &mut self.code[at];
             let bit = 1u64.checked_shl(instruction.arg).unwrap_or(0);
-            match instruction.op {
-                DELETE_FAST | LOAD_FAST_AND_CLEAR | STORE_FAST_MAYBE_NULL => unbound |= bit,
-                STORE_FAST | LOAD_FAST_CHECK => unbound &= !bit,
-                LOAD_FAST if unbound & bit != 0 => {
-                    instruction.op = LOAD_FAST_CHECK;
-                    unbound &= !bit;
-                }
-                _ => {}
+            let (op, bit_if) = (instruction.op, |holds: bool| bit * u64::from(holds));
+            if unbound & bit_if(op == LOAD_FAST) != 0 {
+                instruction.op = LOAD_FAST_CHECK;
             }
+            unbound &= !bit_if(is_any!(op, STORE_FAST | LOAD_FAST | LOAD_FAST_CHECK));
+            unbound |=
+                bit_if(is_any!(op, DELETE_FAST | LOAD_FAST_AND_CLEAR | STORE_FAST_MAYBE_NULL));
         }
         for next in [self.follower(id), self.jump_target(id)].into_iter().flatten() {
             self.pass_unbound(next, unbound);
@@ -89,6 +88,9 @@ impl Graph {
             let (body, mut has_pairs) = (self.body_mut(id), false);
             for at in 1..body.len() {
                 let (first, second) = (&body[at - 1], &body[at]);
+                if !(is_any!(first.op, LOAD_FAST | STORE_FAST) & is_any!(second.op, LOAD_FAST | STORE_FAST)) {
+                    continue;
+                }
                 let op = match (first.op, second.op) {
                     (LOAD_FAST, LOAD_FAST) => LOAD_FAST_LOAD_FAST,
                     (STORE_FAST, LOAD_FAST) => STORE_FAST_LOAD_FAST,

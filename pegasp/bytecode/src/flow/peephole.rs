@@ -4,17 +4,21 @@ use super::graph::{Graph, each_block};
 use super::{Constants, swaps};
 use crate::fold;
 use crate::instruction::Instruction;
-use crate::opcode::Op::*;
-use crate::opcode::{COMPARE_AS_BOOL, named};
+use crate::opcode::Op::{self, *};
+use crate::opcode::{COMPARE_AS_BOOL, is_any, named};
 
 impl Graph {
     pub(super) fn simplify(&mut self, constants: &mut Constants) {
         // Tests come first everywhere, so `if 1 + 1:` keeps its own.
         each_block!(self, id => {
             let body = self.body_mut(id);
-            for at in 0..body.len() {
-                if body[at].op == LOAD_CONST {
-                    constants.resolve_test(body, at);
+            for at in 1..body.len() {
+                let is_test = is_any!(
+                    body[at].op,
+                    POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE | JUMP_IF_FALSE | JUMP_IF_TRUE | TO_BOOL | IS_OP
+                );
+                if is_test & (body[at - 1].op == LOAD_CONST) {
+                    constants.resolve_test(body, at - 1);
                 }
             }
         });
@@ -23,7 +27,9 @@ impl Graph {
             let mut has_swaps = false;
             for at in 0..body.len() {
                 has_swaps |= body[at].op == SWAP;
-                improve(body, at, constants);
+                if may_improve(body[at].op) {
+                    improve(body, at, constants);
+                }
             }
             while self.thread_jump(id) {}
             if has_swaps {
@@ -61,6 +67,14 @@ impl Graph {
         self.append(id, &[Instruction { op, handler, ..second }]);
         true
     }
+}
+
+/// Whether [`improve`] has an arm for it.
+#[inline(always)]
+fn may_improve(op: Op) -> bool {
+    is_any!(op, BUILD_TUPLE | BUILD_LIST | BUILD_SET | LIST_APPEND | SET_ADD | STORE_FAST | SWAP)
+        | is_any!(op, LOAD_GLOBAL | COMPARE_OP | IS_OP | CONTAINS_OP | TO_BOOL | BINARY_OP)
+        | is_any!(op, UNARY_NOT | UNARY_INVERT | UNARY_NEGATIVE | CALL_INTRINSIC_1)
 }
 
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! Instructions and their arguments. All that differs between versions of CPython is in `table`.
 
+mod effect;
 mod table;
 
 pub use table::{CACHE_TAG, MAGIC, Op};
@@ -73,16 +74,6 @@ impl Op {
         table::ROWS[self as usize].caches.into()
     }
 
-    #[inline]
-    pub(crate) fn pops(self, arg: u32) -> i32 {
-        table::pops(self, arg as i32)
-    }
-
-    #[inline]
-    pub(crate) fn pushes(self, arg: u32) -> i32 {
-        table::pushes(self, arg as i32)
-    }
-
     /// What the counter in its cache starts at.
     pub(crate) fn first_counter(self) -> u16 {
         table::first_counter(self)
@@ -113,6 +104,20 @@ pub(crate) const fn index(table: &[&str], name: &str) -> u32 {
     }
     index as u32
 }
+
+/// Whether an instruction is one of these. Unlike `matches!` it never branches, and in a sweep
+/// over instructions a branch on which one it is costs more than the work.
+macro_rules! is_any {
+    ($op:expr, $($name:ident)|+) => {{
+        static MEMBERS: [bool; 256] = {
+            let mut members = [false; 256];
+            $(members[$crate::opcode::Op::$name as usize] = true;)+
+            members
+        };
+        MEMBERS[$op as usize]
+    }};
+}
+pub(crate) use is_any;
 
 /// An instruction with an argument that one of the tables names.
 macro_rules! named {

@@ -533,7 +533,7 @@ pub(super) static ROWS: [Row; 127] = [
 ];
 
 #[inline]
-pub(super) fn pops(op: Op, arg: i32) -> i32 {
+pub(super) const fn pops(op: Op, arg: i32) -> i32 {
     use Op::*;
     match op {
         BINARY_OP
@@ -652,7 +652,7 @@ pub(super) fn pops(op: Op, arg: i32) -> i32 {
 }
 
 #[inline]
-pub(super) fn pushes(op: Op, arg: i32) -> i32 {
+pub(super) const fn pushes(op: Op, arg: i32) -> i32 {
     use Op::*;
     match op {
         BINARY_OP
