@@ -121,7 +121,7 @@ fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
     let project = Project::new(&[("a.py", "")]);
     project.run("compile -b a.py");
     let before = read(&project, "a.pyc").unwrap();
-    project.write("a.py", &"a = b\n".repeat(2000));
+    project.write("a.py", "a = b\n".repeat(2000));
     let run = std::process::Command::new("sh")
         .args(["-c", "ulimit -f 1; exec \"$0\" compile -b a.py", env!("CARGO_BIN_EXE_pegasp")])
         .current_dir(project.0.path())
