@@ -31,6 +31,7 @@ fn the_smallest_repair_is_made() {
         "for a«in x:»\n    pass\n",
         "if a«:»\n    b\nelse«:»\n    c\n",
         "try:\n    a«finally:x»\nb\n",
+        "try:\n a«finally:x»\n",
         "x = f(a, b[1«])»\ny = 2\n",
         "x = {\n    'a': f(1«),»\n    'b': 2,\n}\n",
         "x = f«(»\n    a,\n    b,\n)\n",
@@ -207,4 +208,15 @@ fn tokens_and_comments_go_on_after_an_error() {
     let names =
         tree.tokens().filter(|it| it.kind == TokenType::Name).map(|it| (it.string, it.start.0));
     assert_eq!(names.collect::<Vec<_>>(), [("a", 1), ("c", 2), ("if", 3), ("d", 3), ("e", 4)]);
+}
+
+#[test]
+fn the_rest_is_skipped_when_the_budget_is_used_up() {
+    let source = format!("a = 1\nx = [\n{}]\n", "    f(1,\n".repeat(3000));
+    let (tree, errors) = recover(&source);
+    assert_eq!(tree.text(tree.root().as_module().unwrap().body[0]), Some("a = 1"));
+    assert!(
+        tree.repairs().iter().any(|it| it.span.range().len() > source.len() / 2)
+            && !errors.is_empty()
+    );
 }

@@ -19,7 +19,7 @@ const CREDIT_PER_BYTE: isize = 96;
 /// And for each error that is further on than the last.
 const CREDIT_PER_ERROR: isize = 2048;
 /// The debt, likewise, at which the rest of the source is skipped.
-const DEBT: isize = 16 << 20;
+const DEBT: isize = 4 << 20;
 const DEBT_PER_BYTE: isize = 64;
 /// How much more of the source is read at a time, at first and at most.
 const STRIDES: (usize, usize) = (768, 16 << 10);
@@ -65,6 +65,8 @@ struct Mender<'s, 'r> {
     last: Option<Last>,
     /// The offset up to which the source has brought its credit.
     credited: usize,
+    /// The errors since one was further on than all before, and the skips at the end of the source.
+    stalls: u32,
     failures_at_end: u32,
 }
 
@@ -93,6 +95,7 @@ impl<'s, 'r> Mender<'s, 'r> {
             mistakes,
             last: None,
             credited: 0,
+            stalls: 0,
             failures_at_end: 0,
         }
     }
@@ -104,6 +107,7 @@ impl<'s, 'r> Mender<'s, 'r> {
             let offset = self.sketch.origin(reading.offset());
             self.reader.credit += CREDIT_PER_BYTE * offset.saturating_sub(self.credited) as isize;
             self.reader.credit += CREDIT_PER_ERROR * isize::from(offset > self.credited);
+            self.stalls = if offset > self.credited { 0 } else { self.stalls + 1 };
             self.credited = self.credited.max(offset);
             let (sketch, is_bankrupt) = (self.sketch.clone(), self.reader.credit < -debt);
             let scene = Scene::new(sketch.text(), &reading, self.vocabulary);
@@ -112,10 +116,11 @@ impl<'s, 'r> Mender<'s, 'r> {
                 let splice =
                     Splice { place: scene.offset..self.sketch.text.len(), text: String::new() };
                 self.apply(&scene, Found { splice, sort: Sort::Skip });
-            } else if !self.move_like_last(&scene) && !self.reconsider(&scene) {
+            } else if self.stalls > 2 || !self.move_like_last(&scene) && !self.reconsider(&scene) {
                 let search = Search::new(&scene, &mut self.reader, sketch.is_whole(), scene.offset);
-                let Some(found) =
-                    search.find(self.failures_at_end).filter(|_| self.failures_at_end < 64)
+                let Some(found) = search
+                    .find(self.stalls, self.failures_at_end)
+                    .filter(|_| self.failures_at_end < 64)
                 else {
                     let splice = Splice { place: scene.offset..scene.offset, text: String::new() };
                     self.apply(&scene, Found { splice, sort: Sort::Skip });
@@ -141,6 +146,7 @@ impl<'s, 'r> Mender<'s, 'r> {
     /// Starts again with all of a text that fails at an offset.
     fn reopen(&mut self, mended: Mended<'s>, offset: usize) {
         (self.sketch, self.mistakes, self.last) = (mended.whole, mended.mistakes, None);
+        (self.credited, self.stalls) = (offset, 0);
         let reading = self.reader.read(self.sketch.text(), Care::Quick);
         if reading.is_valid {
             // It is the empty text of a hole that an action will not have.
@@ -315,7 +321,8 @@ impl<'s, 'r> Mender<'s, 'r> {
     fn cause(&self, scene: &Scene, found: &Found) -> Option<usize> {
         let (text, place) = (scene.text, &found.splice.place);
         // It is repaired on a line that has been repaired before, but it showed only further on.
-        let line = line_start(text, place.end)..=line_end(text, place.end);
+        let end = place.end.min(text.len());
+        let line = line_start(text, end)..=line_end(text, end);
         let same_line = self
             .sketch
             .pieces

@@ -20,7 +20,8 @@ impl Search<'_, '_> {
         let own = scene.words[..scene.words.len().min(scene.focus + 1)]
             .iter()
             .rfind(|it| it.follows_layout);
-        let other = margin_before(scene.text, offset).map(width);
+        let other =
+            margin_before(scene.text, offset).filter(|_| offset < scene.text.len()).map(width);
         own.zip(other).is_some_and(|(own, other)| {
             own.margin.abs_diff(other) == 1 && oddity(own.margin) > oddity(other)
         })

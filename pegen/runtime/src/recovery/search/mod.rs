@@ -22,6 +22,8 @@ type Step = ControlFlow<()>;
 /// The trials that one error gets, if there is credit for them, and those that it always gets.
 const MOST_TRIALS: usize = 600;
 const FEWEST_TRIALS: usize = 12;
+/// How many repairs in a row may get the parse no further, as those of missing ends do.
+const MOST_STALLS: u32 = 8;
 /// With fewer than this, the cheapest guesses come first.
 const FEW_TRIALS: usize = 64;
 
@@ -110,7 +112,11 @@ impl<'t, 'r> Search<'t, 'r> {
     }
 
     /// The best repair, or else what to skip. There is none only if the text has no words.
-    pub fn find(mut self, failures_at_end: u32) -> Option<Found> {
+    /// `stalls` counts the repairs since the parse last got further.
+    pub fn find(mut self, stalls: u32, failures_at_end: u32) -> Option<Found> {
+        if stalls > MOST_STALLS {
+            return self.last_resort(failures_at_end);
+        }
         let trials = self.trials;
         _ = self.repair();
         self.taken = self.taken.or(self.doubtful.take().map(|(found, _)| found));

@@ -82,8 +82,10 @@ impl Search<'_, '_> {
         let skips_line =
             self.sort == Sort::Skip && verdict.reach > self.goal && !verdict.is_at_layout;
         // What is left to repair is the margin of this line, which has lost its first word.
-        let is_up_to_margin =
-            verdict.ends_line && verdict.is_at_layout && self.has_odd_margin(verdict.reach);
+        let is_up_to_margin = verdict.reach > self.target
+            && verdict.ends_line
+            && verdict.is_at_layout
+            && self.has_odd_margin(verdict.reach);
         if verdict.is_settled && self.sort == Sort::Tokens && !self.scene.vocabulary.has_layout() {
             self.confirm(splice.clone())?;
         } else if verdict.is_settled || skips_line || is_up_to_margin {
