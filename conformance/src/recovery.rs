@@ -1,7 +1,7 @@
 //! What holds of `pegasp::recover`, whatever the source. The fuzz target includes this file too.
 
 use pegasp::ast::{AnyNode, Node, Reflect, compare_with_positions, iter_child_nodes, preorder};
-use pegasp::{Finding, Mode, Options, Source, Span, Tree};
+use pegasp::{Finding, Options, Source, Span, Tree};
 
 /// Recovers from the errors of a source, and tells the first promise that is broken.
 pub fn audit(source: Source, options: &Options) -> Result<(), String> {
@@ -25,7 +25,7 @@ pub fn audit(source: Source, options: &Options) -> Result<(), String> {
     let is_placed = |it: &Finding| tree.text(it.span).is_some();
     demand(errors.iter().chain(tree.warnings()).all(is_placed), "a finding is not in the source")?;
     demand(are_in_order(tree.repairs().iter().map(|it| it.span)), "the repairs are out of order")?;
-    if !tree.repairs().is_empty() && matches!(options.mode, Mode::Exec | Mode::Single) {
+    if !tree.repairs().is_empty() {
         demand(pegasp::unparse(tree.root()).is_err(), "the tree has no hole")?;
     }
     let is_text = |token: pegasp::Token| tree.text(token.span) == Some(token.string);

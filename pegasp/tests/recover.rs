@@ -32,6 +32,9 @@ fn the_smallest_repair_is_made() {
         "if a«:»\n    b\nelse«:»\n    c\n",
         "try:\n    a«finally:x»\nb\n",
         "try:\n a«finally:x»\n",
+        "try:\n try:\n  a«finally:x\nfinally:x»\n",
+        "def f():\n    \'\'\'Do it.\n\n    It is not that.\n    See, too.«\'\'\'»\n\n    return 1\n",
+        "x = f'{a«,» b} {c«,» d}'\n",
         "x = f(a, b[1«])»\ny = 2\n",
         "x = {\n    'a': f(1«),»\n    'b': 2,\n}\n",
         "x = f«(»\n    a,\n    b,\n)\n",
@@ -143,6 +146,7 @@ fn a_mistake_on_each_of_many_lines_is_reported_once() {
         ("", "a = = 1\n", ""),
         ("", "f(a, b\n", ""),
         ("", "$\n", ""),
+        ("x = {\n", "  1: a b,\n", "}\n"),
         ("x = [\n", "    (a b),\n", "]\n"),
         ("x = [\n", "    a b,\n", "]\n"),
     ] {
@@ -215,8 +219,17 @@ fn the_rest_is_skipped_when_the_budget_is_used_up() {
     let source = format!("a = 1\nx = [\n{}]\n", "    f(1,\n".repeat(3000));
     let (tree, errors) = recover(&source);
     assert_eq!(tree.text(tree.root().as_module().unwrap().body[0]), Some("a = 1"));
-    assert!(
-        tree.repairs().iter().any(|it| it.span.range().len() > source.len() / 2)
-            && !errors.is_empty()
-    );
+    assert!(tree.repairs().iter().any(|it| it.span.range().len() > source.len() / 2));
+    assert!(errors.iter().any(|error| error.kind == pegasp::FindingKind::TooManyErrors));
+}
+
+#[test]
+fn comments_cost_no_budget() {
+    let source = "# A comment that is long.\n".repeat(3000) + &"b = = 1\nc = 2\n".repeat(300);
+    assert_eq!(recover(source).1.len(), 300);
+}
+
+#[test]
+fn a_form_feed_is_part_of_a_margin() {
+    assert_eq!(repaired("if a:\n  b\n\x0c   c\n  d\n"), "if a:\n  b\n«  »c\n  d\n");
 }

@@ -103,6 +103,7 @@ named! {
         InvalidTarget "invalid-target" "What cannot be assigned to, annotated or deleted.",
         InvalidLiteral "invalid-literal" "A string or a number that has no value.",
         MultipleStatements "multiple-statements" "A second statement at the prompt.",
+        TooManyErrors "too-many-errors" "Recovery has used up its budget, and skips the rest.",
         UnknownFeature "unknown-feature" "An import of what `__future__` does not have.",
         MisspeltKeyword "misspelt-keyword" "What a keyword hint makes of an error.",
 

@@ -90,6 +90,12 @@ pub(super) fn all(
         .collect();
     others.sort_by_key(place);
     others.dedup_by_key(|it| place(it));
+    others.extend(mended.surrender().map(|error| Finding {
+        kind: FindingKind::TooManyErrors,
+        msg: error.message,
+        ..plain(error.span, source, lines)
+    }));
+    others.sort_by_key(place);
     others.insert(0, first);
     others
 }

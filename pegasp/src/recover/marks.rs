@@ -32,7 +32,7 @@ pub(super) fn mark<'a>(
     repairs: &[Repair],
     tokens: &Buffer,
 ) -> Mod<'a> {
-    let Mod::Module(module) = root else { return root };
+    let Mod::Module(module) = root else { return mark_expression(arena, root, repairs) };
     let (kinds, spans) = (tokens.kinds(), tokens.spans());
     // A repair is part of the statement whose logical line it is on.
     let end_of_word = |Repair { span, .. }: &Repair| {
@@ -53,6 +53,19 @@ pub(super) fn mark<'a>(
     }
     let at = at(arena, Span::NONE);
     at.Module(at.list(&body), module.type_ignores)
+}
+
+fn mark_expression<'a>(arena: &'a Arena, root: Mod<'a>, repairs: &[Repair]) -> Mod<'a> {
+    let with_hole = |expr: Expr<'a>| {
+        let (at, end) = (at(arena, expr.span()), expr.span().end);
+        at.Tuple(at.list(&[expr, hole(arena, Span { start: end, end })]), ExprContext::Load)
+    };
+    match root {
+        _ if repairs.is_empty() || holes(root).next().is_some() => root,
+        Mod::Expression(it) => arena.Expression(with_hole(it.body)),
+        Mod::FunctionType(it) => arena.FunctionType(it.argtypes, with_hole(it.returns)),
+        _ => root,
+    }
 }
 
 struct Marker<'a, 'p> {

@@ -10,7 +10,7 @@ mod read;
 use std::borrow::Cow;
 
 use pegasp_nodes::{Build, Mod};
-use pegasp_parser::VOCABULARY;
+use pegasp_parser::generated_probes::VOCABULARY;
 use pegasp_runtime::recovery::{Mended, mend};
 use pegasp_runtime::{Arena, LineIndex};
 

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use pegasp_actions::{Draft, Place};
-use pegasp_parser::VOCABULARY;
+use pegasp_parser::generated_probes::{VOCABULARY, probe_eval, probe_file, probe_func_type};
 use pegasp_runtime::recovery::{Care, Excerpt, Lexed, Probe, Reading};
 use pegasp_runtime::{Arena, Input, Span};
 use pegasp_tokenizer::{Settings, Stop, Tokenized};
@@ -41,9 +41,9 @@ impl<'o> Reader<'o> {
         arena.reset();
         let input = Input { source: text, tokens: &tokens, arena: &arena, state: &context };
         let probe: Probe<Draft<Place>> = match self.options.mode {
-            Mode::Exec | Mode::Single => pegasp_parser::probe_file(input, care),
-            Mode::Eval => pegasp_parser::probe_eval(input, care),
-            Mode::FuncType => pegasp_parser::probe_func_type(input, care),
+            Mode::Exec | Mode::Single => probe_file(input, care),
+            Mode::Eval => probe_eval(input, care),
+            Mode::FuncType => probe_func_type(input, care),
         };
         if context.barry_from.get().is_some() && !self.is_barry.replace(true) {
             drop(arena);

@@ -174,3 +174,11 @@ fn keywords_are_words_and_go_wherever_their_token_does() {
         assert_eq!(0, run("run", &grammar, "<if>").status);
     }
 }
+
+#[test]
+fn recovery_leaves_valid_input_alone_though_its_first_item_matters() {
+    let grammar = "NAME: /[a-z]+/\nNUMBER: /[0-9]+/\nBLANK (skip): /\\s+/\n\
+        file: &(NAME '=' NUMBER) setting*\nsetting (recover): NAME '=' (NAME | NUMBER) ';'\n";
+    let found = run("run --recover", grammar, &format!("a = 1;\n{}", "b = c;\n".repeat(600)));
+    assert_eq!((0, ""), (found.status, &*found.stderr));
+}

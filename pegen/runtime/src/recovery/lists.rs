@@ -2,8 +2,13 @@
 
 use std::ops::Range;
 
-use super::text::{margin_before, width};
+use super::text::{line_end, margin_before, next_line, width};
 use super::{Care, Moment, Reading};
+
+use crate::lines::bom_length;
+
+/// The bytes between two tokens that are worth leaving out.
+const LONG_GAP: usize = 128;
 
 /// Gives the first tokens of the items of each list, up to `limit`, and whether the list is still
 /// open where the parse is stuck. Those come last, innermost first.
@@ -79,8 +84,24 @@ pub(super) fn spare(
         }
         add(first, last);
     });
+    ranges.extend(comments(reading, text, limit));
     ranges.sort_by_key(|range| (range.start, std::cmp::Reverse(range.end)));
     // One that overlaps another is within it, or from an alternative that was given up.
     ranges.dedup_by(|later, earlier| later.start < earlier.end);
     ranges
+}
+
+/// The long runs of lines without a token, before the token `limit`.
+fn comments(reading: &Reading, text: &str, limit: usize) -> impl Iterator<Item = Range<usize>> {
+    let spans = &reading.spans[..limit];
+    let ends = [bom_length(text)].into_iter().chain(spans.iter().map(|span| span.end as usize));
+    let gaps = ends.zip(spans).map(|(end, next)| end..next.start as usize);
+    gaps.filter(|gap| gap.len() > LONG_GAP).filter_map(move |gap| {
+        // A comment that starts after a token may run on over the next lines.
+        let is_at_top = gap.start == bom_length(text);
+        let is_line_over = text[gap.start..line_end(text, gap.start)].trim().is_empty();
+        let start =
+            if is_at_top { gap.start } else { is_line_over.then(|| next_line(text, gap.start))? };
+        Some(start..gap.end - margin_before(text, gap.end)?.len()).filter(|range| !range.is_empty())
+    })
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Vocabulary;
 use super::excerpt::{Edit, Excerpt, Piece};
-use crate::{Span, TokenKind, Tokens};
+use crate::{Error, Span, TokenKind, Tokens};
 
 /// A change that made the source parse.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,13 +37,19 @@ pub struct Mended<'s> {
     /// In order, and apart.
     pub(super) edits: Vec<Edit>,
     pub(super) mistakes: Vec<Mistake<'s>>,
+    gave_up: Option<usize>,
 }
 
 impl<'s> Mended<'s> {
-    pub(super) fn new(source: &'s str, mut edits: Vec<Edit>, mistakes: Vec<Mistake<'s>>) -> Self {
+    pub(super) fn new(
+        source: &'s str,
+        mut edits: Vec<Edit>,
+        mistakes: Vec<Mistake<'s>>,
+        gave_up: Option<usize>,
+    ) -> Self {
         edits.sort_by_key(|edit| (edit.origin, edit.author));
         let mut apart: Vec<Edit> = Vec::with_capacity(edits.len());
-        // What is skipped takes the repairs within it along.
+        // What is skipped takes the repairs within it along, whether they sort before it or after.
         for edit in edits {
             let Span { start, end } = edit.origin;
             while apart
@@ -59,7 +65,7 @@ impl<'s> Mended<'s> {
         let mut whole = Excerpt::new(source);
         whole.text.reserve(source.len() + 16 * apart.len());
         whole.push_source(source.len(), &apart);
-        Mended { whole, edits: apart, mistakes }
+        Mended { whole, edits: apart, mistakes, gave_up }
     }
 
     /// The text that parses.
@@ -70,6 +76,12 @@ impl<'s> Mended<'s> {
     /// The mistakes, in the order in which they were met.
     pub fn mistakes(&self) -> &[Mistake<'s>] {
         &self.mistakes
+    }
+
+    /// The last error, if the budget was used up and the rest of the source is skipped unread.
+    pub fn surrender(&self) -> Option<Error> {
+        let message = "too many errors: the rest of the source is skipped";
+        self.gave_up.map(|offset| Error::new(Span::new(offset, offset), message))
     }
 
     /// The changes, in order.

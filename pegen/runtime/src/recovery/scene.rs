@@ -9,9 +9,9 @@ use super::text::{has_break, line_end, line_start, margin_before, may_join, next
 use super::{Vocabulary, lists};
 use crate::token_set::TokenSet;
 
-/// A token that has text.
+/// A token that has text, which the code here calls a word.
 #[derive(Clone, Copy)]
-pub(super) struct Word {
+pub(super) struct Lexeme {
     pub kind: u16,
     pub bracket: i8,
     pub starts_line: bool,
@@ -33,8 +33,8 @@ pub(super) fn words(
     text: &str,
     vocabulary: &Vocabulary,
     tokens: Range<usize>,
-) -> Vec<Word> {
-    let mut words: Vec<Word> = Vec::with_capacity(tokens.len());
+) -> Vec<Lexeme> {
+    let mut words: Vec<Lexeme> = Vec::with_capacity(tokens.len());
     for token in tokens {
         let (kind, Range { start, mut end }) = (reading.kinds[token], reading.spans[token].range());
         if vocabulary.layout.contains(kind.into()) || start == text.len() {
@@ -51,7 +51,7 @@ pub(super) fn words(
         let starts_line = last.is_none_or(|last| text.get(last.end..start).is_some_and(has_break));
         let margin =
             || margin_before(text, start).map_or_else(|| start - line_start(text, start), width);
-        words.push(Word {
+        words.push(Lexeme {
             bracket: vocabulary.bracket_of(kind),
             follows_layout: last.is_none_or(|last| last.token + 1 < token),
             line: last.map_or(0, |last| last.line + usize::from(starts_line)),
@@ -69,7 +69,7 @@ pub(super) fn words(
 pub(super) struct Scene<'t> {
     pub text: &'t str,
     pub vocabulary: &'t Vocabulary<'t>,
-    pub words: Vec<Word>,
+    pub words: Vec<Lexeme>,
     /// Where the parse is stuck.
     pub offset: usize,
     /// Whether that is at indentation, or at the end of a line or of the text.
@@ -205,7 +205,7 @@ impl<'t> Scene<'t> {
     /// Whether the grammar lets a kind stand before a word, or before the end of the line.
     pub fn can_precede(&self, kind: u16, word: usize, is_on_its_line: bool) -> bool {
         let after = self.vocabulary.after(kind);
-        let fits = |it: &Word| it.kind == ERROR || after.contains(it.kind.into());
+        let fits = |it: &Lexeme| it.kind == ERROR || after.contains(it.kind.into());
         self.words.get(word).is_none_or(fits)
             || !is_on_its_line && self.starts_line(word) && after.overlaps(self.vocabulary.layout)
     }

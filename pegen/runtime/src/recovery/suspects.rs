@@ -1,6 +1,6 @@
 //! The brackets that do not fit each other, or do not fit the indentation.
 
-use super::scene::Word;
+use super::scene::Lexeme;
 
 /// How far down the open brackets a match is looked for.
 const DEPTH: usize = 16;
@@ -30,7 +30,7 @@ pub(super) struct Suspects {
 
 /// Matches the brackets of the words from `first` on. In a language with layout, it stops where the
 /// statement ends that is stuck at the word `at`.
-pub(super) fn find(words: &[Word], first: usize, at: usize, has_layout: bool) -> Suspects {
+pub(super) fn find(words: &[Lexeme], first: usize, at: usize, has_layout: bool) -> Suspects {
     let (mut found, mut open) = (Suspects::default(), Vec::<Opener>::new());
     // The margin of what the current line is part of, and closers in the middle of a later line.
     let (mut margin, mut inline) = (0, Vec::<(Opener, usize)>::new());
@@ -97,7 +97,7 @@ pub(super) fn find(words: &[Word], first: usize, at: usize, has_layout: bool) ->
 
 impl Suspects {
     /// The words that a repair of the latest few would need.
-    pub fn pins(&self, words: &[Word]) -> Vec<usize> {
+    pub fn pins(&self, words: &[Lexeme]) -> Vec<usize> {
         let mut pins = Vec::new();
         for opener in self.unclosed.iter().rev().filter(|it| it.has_body).take(4) {
             pins.extend(opener.outside.into_iter().flat_map(|word| [opener.word, word - 1, word]));
@@ -113,7 +113,7 @@ impl Suspects {
 }
 
 /// For a closer that starts a line, the first word of the lines above it that are indented further.
-pub(super) fn header_end(words: &[Word], closer: usize) -> Option<usize> {
+pub(super) fn header_end(words: &[Lexeme], closer: usize) -> Option<usize> {
     let word = Some(&words[closer]).filter(|it| it.starts_line)?;
     let last = words[..closer].iter().rposition(|it| it.margin <= word.margin)?;
     (words[last].margin == word.margin && words[last].bracket != -word.bracket).then_some(last + 1)

@@ -5,6 +5,8 @@ const LONGEST_LINE: usize = 1024;
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
 
+pub(super) const BLANKS: [char; 3] = [' ', '\t', '\x0c'];
+
 fn is_break(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
@@ -37,13 +39,13 @@ pub(super) fn line_start(text: &str, at: usize) -> usize {
 
 /// The blanks before an offset, if nothing else is before it on its line.
 pub(super) fn margin_before(text: &str, at: usize) -> Option<&str> {
-    let before = text[..at].trim_end_matches([' ', '\t']);
+    let before = text[..at].trim_end_matches(BLANKS);
     before.as_bytes().last().is_none_or(is_break).then(|| &text[before.len()..at])
 }
 
 /// The blanks that a line starts with, unless it has nothing else.
 pub(super) fn margin_of(line: &str) -> Option<&str> {
-    let rest = line.trim_start_matches([' ', '\t']);
+    let rest = line.trim_start_matches(BLANKS);
     rest.as_bytes()
         .first()
         .is_some_and(|it| !is_break(it))
@@ -51,7 +53,11 @@ pub(super) fn margin_of(line: &str) -> Option<&str> {
 }
 
 pub(super) fn width(margin: &str) -> usize {
-    margin.bytes().fold(0, |width, byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 })
+    margin.bytes().fold(0, |width, byte| match byte {
+        b'\t' => width / 8 * 8 + 8,
+        b'\x0c' => 0,
+        _ => width + 1,
+    })
 }
 
 /// Whether two characters side by side could be read as parts of one token.

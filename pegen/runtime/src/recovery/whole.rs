@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Care, Lexed, Mended, Mistake, Probe, Reading, Repair, Vocabulary, mend};
+use super::{Care, Excerpt, Lexed, Mended, Mistake, Probe, Reading, Repair, Vocabulary, mend};
 use crate::error::excerpt;
 use crate::{Error, Failure, LineIndex, Span, TokenKind, Tokens};
 
@@ -34,45 +34,70 @@ pub fn recover_text<K: TokenKind, T, E: From<Error> + 'static>(
         let errors = vec![Error::too_long().into()];
         return Recovered { value: None, errors, repairs: Vec::new(), comments: Vec::new() };
     }
-    let (probe, lines) = (RefCell::new(probe), Arc::new(LineIndex::new(source)));
+    let probe = RefCell::new(probe);
+    let (Lexed { mut tokens, .. }, first) = probe.borrow_mut()(source, Care::Quick);
+    let first_error =
+        first.stuck.and_then(|stuck| tokens.spans().get(stuck)).map(|span| span.end as usize);
+    restart();
+    if first_error.is_none()
+        && let Ok(value) = parse(&mut tokens)
+    {
+        let (errors, repairs) = Default::default();
+        return Recovered { value: Some(value), errors, repairs, comments: tokens.into_comments() };
+    }
+
+    let lines = Arc::new(LineIndex::new(source));
     let mut read = |text: &str, care| {
         let (lexed, probe) = probe.borrow_mut()(text, care);
         let blame = |raised: E| Some((&raised as &dyn Any).downcast_ref::<Error>()?.span);
         Reading::new(lexed, probe, blame)
     };
-    let tokens_of = |excerpt: &super::Excerpt| {
+    let tokens_of = |excerpt: &Excerpt| {
         let mut tokens = probe.borrow_mut()(excerpt.text(), Care::Quick).0.tokens;
         excerpt.restore(&mut tokens, vocabulary);
         tokens.share_lines(&lines);
         tokens
     };
-    let build = |mended: &Mended| {
-        let mut tokens = tokens_of(mended.whole());
-        restart();
-        let value = parse(&mut tokens).map_err(|failure| failure.offset(&tokens))?;
-        Ok((value, tokens.into_comments()))
+    let parse = RefCell::new(parse);
+    let errors_of = |mended: &Mended| -> Vec<E> {
+        let explain = |(mistake, is_far): (&Mistake, bool)| {
+            let mut tokens = tokens_of(&mended.alone(mistake, mistake.seen));
+            match parse.borrow_mut()(&mut tokens) {
+                Err(failure) if !is_far => failure.explain(source, &tokens),
+                _ => by_repair(mistake, source).locate_by(&lines, source).into(),
+            }
+        };
+        let surrender = mended.surrender().map(|error| error.locate_by(&lines, source).into());
+        in_order(mended, &lines).into_iter().map(explain).chain(surrender).collect()
     };
-    let (built, mended) = mend(source, 0, vocabulary, &mut read, build);
+    // The actions run last for the tree, so that their state is then that of the tree.
+    let build = |mended: &Mended| {
+        let (errors, mut tokens) = (errors_of(mended), tokens_of(mended.whole()));
+        restart();
+        let value = parse.borrow_mut()(&mut tokens).map_err(|failure| failure.offset(&tokens))?;
+        Ok((Some(value), errors, tokens.into_comments()))
+    };
+    let (built, mended) = mend(source, first_error.unwrap_or(0), vocabulary, &mut read, build);
+    let (value, errors, comments) = built.unwrap_or_else(|| (None, errors_of(&mended), Vec::new()));
+    Recovered { value, errors, repairs: mended.repairs(), comments }
+}
 
-    let mut mistakes: Vec<_> = mended.mistakes().iter().collect();
+/// The mistakes by where they are reported, each with whether it showed only some lines later.
+fn in_order<'m, 's>(mended: &'m Mended<'s>, lines: &LineIndex) -> Vec<(&'m Mistake<'s>, bool)> {
     let is_far = |it: &Mistake| {
         let line = |offset| lines.line_and_column(offset).0;
-        let between = source.get(it.repair.span.end as usize..it.stuck.start as usize);
+        let between =
+            mended.whole().source().get(it.repair.span.end as usize..it.stuck.start as usize);
         line(it.repair.span.end) < line(it.stuck.start)
             && between.is_some_and(|it| !it.trim().is_empty())
     };
-    mistakes.sort_by_key(|it| if is_far(it) { it.repair.span.start } else { it.stuck.start });
-    mistakes.dedup_by_key(|it| (it.stuck.start, is_far(it).then_some(it.repair.span)));
-    let explain = |mistake: &Mistake| {
-        let mut tokens = tokens_of(&mended.alone(mistake, mistake.seen));
-        match parse(&mut tokens) {
-            Err(failure) if !is_far(mistake) => failure.explain(source, &tokens),
-            _ => tokens.locate(by_repair(mistake, source), source).into(),
-        }
+    let mut mistakes: Vec<_> = mended.mistakes().iter().map(|it| (it, is_far(it))).collect();
+    let place = |&(it, is_far): &(&Mistake, bool)| {
+        if is_far { it.repair.span.start } else { it.stuck.start }
     };
-    let errors = mistakes.into_iter().map(explain).collect();
-    let (value, comments) = built.unzip();
-    Recovered { value, errors, repairs: mended.repairs(), comments: comments.unwrap_or_default() }
+    mistakes.sort_by_key(place);
+    mistakes.dedup_by_key(|it| place(it));
+    mistakes
 }
 
 /// The error for a mistake that showed only some lines later.

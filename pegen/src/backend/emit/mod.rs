@@ -122,11 +122,9 @@ pub fn parser(
     quote! {
         #(#entries)*
 
-        // A glob, so that the names of the module around it come first.
+        /// What recovery needs of the grammar, for a lexer from outside.
         #excuses
-        mod generated_probes { #recovery }
-        #[allow(unused_imports)]
-        pub use self::generated_probes::*;
+        pub mod generated_probes { #recovery }
 
         #excuses
         type ActionContext<'p, 'a> = ::pegasp_runtime::Action<'p, 'a, TokenKind, #state>;

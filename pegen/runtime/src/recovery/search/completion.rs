@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
 use super::super::suspects::header_end;
-use super::super::text::{QUOTES, line_start, margin_before, may_join};
+use super::super::text::{QUOTES, line_end, line_start, margin_before, may_join};
 use super::super::vocabulary::{Role, Word};
 use super::{Search, Splice, Step};
 use crate::token_set::TokenSet;
@@ -116,7 +116,13 @@ impl<'t> Search<'t, '_> {
             }
         }
         let line = &scene.text[line_start(scene.text, site.place.start)..site.place.start];
-        let is_open = |quote: &&str| line.matches(quote).count() % 2 == 1;
+        let is_open = |quote: &&str| {
+            line.matches(quote).count() % 2 == 1
+                && scene.text[site.place.end..line_end(scene.text, site.place.end)]
+                    .matches(quote)
+                    .count()
+                    .is_multiple_of(2)
+        };
         let quotes: Vec<_> = ["\"", "'", "`"].into_iter().filter(is_open).collect();
         let mut awaited = Vec::new();
         let words = scene.vocabulary.words.iter();

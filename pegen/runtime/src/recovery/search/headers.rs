@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
+use super::super::scene;
 use super::completion::Site;
 use super::{Search, Step};
 
@@ -53,8 +54,7 @@ impl Search<'_, '_> {
             return Continue(());
         }
         let (first, margin) = (line.start, scene.words[line.start].margin);
-        let is_sibling =
-            |it: &&super::super::scene::Word| it.follows_layout && it.margin.abs_diff(margin) <= 1;
+        let is_sibling = |it: &&scene::Lexeme| it.follows_layout && it.margin.abs_diff(margin) <= 1;
         keywords.sort_by_cached_key(|word| {
             Reverse(scene.words.iter().filter(is_sibling).any(|it| it.kind == word.kind))
         });

@@ -10,7 +10,7 @@ const LINES: usize = 3;
 
 /// How unusual a margin is.
 fn oddity(width: usize) -> isize {
-    4 * (isize::from(!width.is_multiple_of(4)) + isize::from(!width.is_multiple_of(2)))
+    isize::from(!width.is_multiple_of(4)) + 7 * isize::from(!width.is_multiple_of(2))
 }
 
 impl Search<'_, '_> {

@@ -8,6 +8,8 @@ use super::{Search, Splice, Step};
 
 /// How many places are tried for the end of one string.
 const PLACES: usize = 24;
+/// And how many lines for that of a long one.
+const LINES: usize = 60;
 
 impl Search<'_, '_> {
     /// Works on a token that is no token, if the line has one. With `widely`, on any string there.
@@ -97,14 +99,24 @@ impl Search<'_, '_> {
             return Continue(());
         };
         let closer = &quoted[..(quoted.len() - quoted.trim_start_matches(quote).len()).min(3)];
-        let mut line = start;
-        for _ in 0..PLACES {
+        // Prose often starts like a statement, so the end is where the most code follows.
+        let (mut line, mut best) = (start, None);
+        for _ in 0..self.trials.min(LINES) {
             let end = line_end(text, line);
             if !text[line..end].trim().is_empty() {
-                self.attempt(Splice { place: end..end, text: closer.to_owned() })?;
+                let splice = Splice { place: end..end, text: closer.to_owned() };
+                let (_, reading, is_stuck) = self.read_view(&splice);
+                let code = reading
+                    .stuck
+                    .saturating_sub(reading.spans.partition_point(|it| (it.start as usize) < end));
+                if !is_stuck && reading.offset() > self.target {
+                    return self.take(splice);
+                } else if best.as_ref().is_none_or(|(most, _)| code > *most) {
+                    best = Some((code, splice));
+                }
             }
             line = next_line(text, line);
         }
-        Continue(())
+        best.map_or(Continue(()), |(_, splice)| self.attempt(splice))
     }
 }

@@ -34,7 +34,7 @@ impl<'t> Search<'t, '_> {
     /// this one elsewhere in the text. The latter come first, the most frequent before the others.
     fn words(&self, at: usize, count: usize) -> impl Iterator<Item = &'t Word<'t>> + use<'t> {
         let (scene, vocabulary) = (self.scene, self.scene.vocabulary);
-        let context = |word: &scene::Word| (word.kind, word.starts_line);
+        let context = |word: &scene::Lexeme| (word.kind, word.starts_line);
         let own = scene.words[..at.min(scene.words.len())].last().map(context);
         let mut seen = vec![0_u16; vocabulary.follows.len()];
         let pairs =
@@ -107,7 +107,7 @@ impl<'t> Search<'t, '_> {
         let scene = self.scene;
         let is_inside = at > 0 && !scene.starts_line(at) && scene.words[at - 1].kind != ERROR;
         // Without its header, a block would seem to be part of another.
-        let is_header = |it: &[_]| matches!(it, [scene::Word { starts_line: true, margin, .. }, next, ..] if next.starts_line && next.margin > *margin);
+        let is_header = |it: &[_]| matches!(it, [scene::Lexeme { starts_line: true, margin, .. }, next, ..] if next.starts_line && next.margin > *margin);
         match at < scene.words.len()
             && !is_header(&scene.words[at..])
             && (!is_inside || scene.can_precede(scene.words[at - 1].kind, at + 1, false))
@@ -132,7 +132,7 @@ impl<'t> Search<'t, '_> {
     }
 
     /// The first word of the line that the error is on.
-    fn line_start(&self) -> usize {
+    fn first_of_line(&self) -> usize {
         self.scene.line_of(self.scene.focus).start.max(self.scene.focus.saturating_sub(FAR))
     }
 
@@ -140,7 +140,7 @@ impl<'t> Search<'t, '_> {
     pub(super) fn edit_near(&mut self) -> Step {
         let (at, focus) = (self.scene.at, self.scene.focus);
         let before = focus.saturating_sub(1);
-        for word in [self.line_start(), focus, before] {
+        for word in [self.first_of_line(), focus, before] {
             self.respell(word)?;
         }
         self.insert(at, COMMON)?;
@@ -149,7 +149,7 @@ impl<'t> Search<'t, '_> {
         }
         self.delete(focus)?;
         self.replace(focus, self.words(focus, COMMON))?;
-        let is_name = |word: &scene::Word| {
+        let is_name = |word: &scene::Lexeme| {
             self.scene.vocabulary.hole().is_some_and(|it| it.kind == word.kind)
         };
         if !self.scene.words.get(before).is_some_and(is_name) {
@@ -162,7 +162,7 @@ impl<'t> Search<'t, '_> {
     /// Any token, next to the error or at the start of its line or its statement.
     pub(super) fn edit_around(&mut self) -> Step {
         let scene = self.scene;
-        let (focus, first) = (scene.focus, self.line_start());
+        let (focus, first) = (scene.focus, self.first_of_line());
         let before = focus.saturating_sub(1);
         for word in [first, scene.at, focus, before] {
             self.insert(word, usize::MAX)?;
@@ -203,6 +203,11 @@ impl<'t> Search<'t, '_> {
         let (scene, blamed) = (self.scene, self.scene.blamed.clone());
         if blamed.is_empty() {
             return Continue(());
+        }
+        if let Some(filler) =
+            scene.vocabulary.filler().filter(|_| blamed.len() == 1 && blamed.end + 1 > scene.at)
+        {
+            self.attempt(scene.replace(blamed.clone(), filler.text))?;
         }
         if blamed.end < scene.at {
             self.edit_line_before()?;

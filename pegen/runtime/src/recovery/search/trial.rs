@@ -86,9 +86,17 @@ impl Search<'_, '_> {
             && verdict.ends_line
             && verdict.is_at_layout
             && self.has_odd_margin(verdict.reach);
+        // A line was added, and the block around its own lacks one too.
+        let is_whole_line =
+            splice.text.starts_with('\n')
+                && verdict.ends_line
+                && verdict.is_at_layout
+                && self.scene.vocabulary.filler().is_some_and(|it| {
+                    splice.text.trim() != it.text && splice.text.ends_with(it.text)
+                });
         if verdict.is_settled && self.sort == Sort::Tokens && !self.scene.vocabulary.has_layout() {
             self.confirm(splice.clone())?;
-        } else if verdict.is_settled || skips_line || is_up_to_margin {
+        } else if verdict.is_settled || skips_line || is_up_to_margin || is_whole_line {
             return self.take(splice);
         }
         let rank = |it: &Verdict| (it.ends_line, it.reach, !it.is_at_layout);
@@ -107,13 +115,9 @@ impl Search<'_, '_> {
     /// Without layout tokens a wrong repair often shows only further on, or only in the indentation.
     /// So one is taken at once only if all that is in view is then in order.
     fn confirm(&mut self, splice: Splice) -> Step {
-        let (text, vocabulary) = (self.scene.text, self.scene.vocabulary);
-        let changed =
-            [&text[..splice.place.start], &splice.text, &text[splice.place.end..]].concat();
-        let reading = self.reader.read(&changed, Care::Quick);
-        let words = scene::words(&reading, &changed, vocabulary, 0..reading.kinds.len());
+        let (changed, reading, is_stuck) = self.read_view(&splice);
+        let words = scene::words(&reading, &changed, self.scene.vocabulary, 0..reading.kinds.len());
         let suspects = suspects::find(&words, 0, words.len(), false);
-        let is_stuck = !reading.is_valid && (reading.is_final(changed.len()) || self.is_whole);
         let doubts = Doubts {
             brackets: suspects.strays.len() + suspects.unclosed.len(),
             unread: if is_stuck { changed.len() - reading.offset() + 1 } else { 0 },
@@ -128,6 +132,15 @@ impl Search<'_, '_> {
             self.doubtful = Some((Found { splice, sort: self.sort }, doubts));
         }
         ControlFlow::Continue(())
+    }
+
+    /// Reads all that is in view with a change, and tells whether that has an error.
+    pub(super) fn read_view(&mut self, Splice { place, text }: &Splice) -> (String, Reading, bool) {
+        let changed =
+            [&self.scene.text[..place.start], text, &self.scene.text[place.end..]].concat();
+        let reading = self.reader.read(&changed, Care::Quick);
+        let is_stuck = !reading.is_valid && (reading.is_final(changed.len()) || self.is_whole);
+        (changed, reading, is_stuck)
     }
 
     pub(super) fn take<T>(&mut self, splice: Splice) -> ControlFlow<(), T> {
