@@ -20,6 +20,7 @@ pub mod ast;
 mod check;
 mod columns;
 mod constant;
+mod damage;
 mod docstring;
 mod dump;
 mod error;

@@ -7,8 +7,9 @@ use pegasp_nodes::Mod;
 use pegasp_runtime::Spanned;
 use self_cell::{MutBorrow, self_cell};
 
+use crate::damage::Damage;
 use crate::tokens::{self, Buffer, Token, TokenIter, TokenType};
-use crate::{Arena, Finding, LineIndex, Location, Repair};
+use crate::{Arena, Finding, FindingKind, LineIndex, Location, Repair};
 
 /// What the nodes borrow from.
 pub(crate) struct Storage {
@@ -29,6 +30,15 @@ pub(crate) struct Parsed<'a> {
 struct Contents<'a> {
     parsed: Parsed<'a>,
     lines: OnceLock<LineIndex>,
+    recovery: Option<Box<Recovery>>,
+}
+
+/// What is kept of the errors of a source that was not refused for them.
+pub(crate) struct Recovery {
+    pub first_error: Option<Finding>,
+    /// The kinds and the offsets of the errors that called for repairs.
+    mistakes: Vec<(FindingKind, u32)>,
+    damage: OnceLock<Damage>,
 }
 
 // `MutBorrow` locks the arena away once the nodes are built, which makes the tree `Sync`.
@@ -57,9 +67,39 @@ impl Tree {
         parse: impl for<'a> FnOnce(&'a Storage) -> Result<Parsed<'a>, E>,
     ) -> Result<Tree, E> {
         Cell::try_new(MutBorrow::new(storage), |storage| {
-            Ok(Contents { parsed: parse(storage.borrow_mut())?, lines: OnceLock::new() })
+            Ok(Contents {
+                parsed: parse(storage.borrow_mut())?,
+                lines: OnceLock::new(),
+                recovery: None,
+            })
         })
         .map(Tree)
+    }
+
+    /// Notes that this is the result of a recovery, which has found these errors.
+    pub(crate) fn recovered(mut self, errors: &[Finding]) -> Tree {
+        let is_mistake = |error: &&Finding| {
+            !matches!(error.kind, FindingKind::UnsupportedSyntax | FindingKind::UnknownFeature)
+        };
+        let mistakes =
+            errors.iter().filter(is_mistake).map(|it| (it.kind, it.span.start)).collect();
+        let (first_error, damage) = (errors.first().cloned(), OnceLock::new());
+        let recovery = Some(Box::new(Recovery { first_error, mistakes, damage }));
+        self.0.with_dependent_mut(|_, contents| contents.recovery = recovery);
+        self
+    }
+
+    pub(crate) fn recovery(&self) -> Option<&Recovery> {
+        self.0.borrow_dependent().recovery.as_deref()
+    }
+
+    /// What rests on a repair, if there was one.
+    pub(crate) fn damage(&self) -> Option<&Damage> {
+        let Recovery { mistakes, damage, .. } =
+            self.recovery().filter(|it| !it.mistakes.is_empty())?;
+        Some(
+            damage.get_or_init(|| Damage::of(self.root(), self.source(), self.repairs(), mistakes)),
+        )
     }
 
     fn parsed(&self) -> &Parsed<'_> {

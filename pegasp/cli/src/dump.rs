@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use clap::{Args, ValueEnum};
-use pegasp::DumpOptions;
+use pegasp::ast::Mod;
+use pegasp::{DumpOptions, LineIndex};
 
 use crate::output::Output;
 use crate::{Status, parse};
@@ -12,6 +13,10 @@ use crate::{Status, parse};
 pub struct Arguments {
     #[command(flatten)]
     source: parse::Source,
+
+    /// Go on after syntax errors, and print a tree with an empty name for each hole
+    #[arg(long)]
+    recover: bool,
 
     /// How to print the tree
     #[arg(long, default_value = "ast")]
@@ -54,7 +59,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
         color: output.stdout.colored,
         ..DumpOptions::default()
     };
-    arguments.source.with_tree(output, |root, lines| {
+    let show = |root: Mod, lines: &LineIndex| {
         output.print(|out| match arguments.format {
             Format::Ast => {
                 pegasp::write_dump(&mut *out, root, options, lines).and_then(|()| writeln!(out))
@@ -63,5 +68,9 @@ pub fn run(arguments: &Arguments, output: Output) -> Status {
             Format::Tree => pegasp::write_outline(out, root, options, lines),
             Format::Dot => pegasp::write_dot(out, root, options, lines),
         })
-    })
+    };
+    match arguments.recover {
+        true => arguments.source.with_recovered_tree(output, show),
+        false => arguments.source.with_tree(output, show),
+    }
 }

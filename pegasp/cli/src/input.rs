@@ -8,7 +8,8 @@ use pegasp::{Options, Reader, Tree};
 
 use crate::Status;
 use crate::output::Output;
-use crate::report::{Format, Report, findings_of};
+use crate::report::limit::{DEFAULT_MAX_ERRORS, Limit};
+use crate::report::{Format, Report, findings_of, findings_of_recovery, in_reading_order};
 
 /// Whether a path stands for standard input.
 pub fn is_stdin(path: &Path) -> bool {
@@ -53,4 +54,18 @@ pub fn parse(path: &Path, options: &Options, output: Output) -> Result<Tree, Sta
     let findings = parsed.as_ref().map_or_else(findings_of, |tree| tree.warnings().to_vec());
     output.note(&Report::of_file(path, bytes, &findings).render(Format::Full, output.stderr));
     parsed.or(Err(Status::Invalid))
+}
+
+/// The same as [`parse`], but errors too leave a tree. The status tells whether there were any.
+pub fn recover(path: &Path, options: &Options, output: Output) -> Result<(Tree, Status), Status> {
+    let mut reader = Reader::new();
+    let bytes =
+        read(&mut reader, path).map_err(|error| output.trouble(unreadable(path, &error)))?;
+    let (tree, errors) = pegasp::recover_with(bytes, options);
+    let status = if errors.is_empty() { Status::Clean } else { Status::Invalid };
+    let findings = in_reading_order(findings_of_recovery(&tree, errors));
+    let mut limit = Limit::new(DEFAULT_MAX_ERRORS);
+    let report = Report::of_file(path, bytes, limit.admit(&findings));
+    output.note(&(report.render(Format::Full, output.stderr) + &limit.notice(path)));
+    Ok((tree, status))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use pegasp::ast::Mod;
-use pegasp::{Arena, LineIndex, Options};
+use pegasp::{Arena, LineIndex, Options, Tree};
 
 use crate::output::Output;
 use crate::{Status, input};
@@ -58,10 +58,28 @@ impl Source {
         output: Output,
         show: impl FnOnce(Mod, &LineIndex) -> Status,
     ) -> Status {
-        let tree = match input::parse(&self.file, &self.options(), output) {
-            Ok(tree) => tree,
-            Err(status) => return status,
-        };
+        match input::parse(&self.file, &self.options(), output) {
+            Ok(tree) => self.optimized(&tree, show),
+            Err(status) => status,
+        }
+    }
+
+    /// The same as [`Source::with_tree`], but the tree is printed after errors too.
+    pub fn with_recovered_tree(
+        &self,
+        output: Output,
+        show: impl FnOnce(Mod, &LineIndex) -> Status,
+    ) -> Status {
+        match input::recover(&self.file, &self.options(), output) {
+            Ok((tree, status)) => match self.optimized(&tree, show) {
+                Status::Clean => status,
+                trouble => trouble,
+            },
+            Err(status) => status,
+        }
+    }
+
+    fn optimized(&self, tree: &Tree, show: impl FnOnce(Mod, &LineIndex) -> Status) -> Status {
         let level = self.optimize.unwrap_or(0).max(0) as u8;
         show(pegasp::optimize(&Arena::new(), tree.root(), level, tree.lines()), tree.lines())
     }

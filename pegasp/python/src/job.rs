@@ -1,6 +1,7 @@
 //! One parse or check: the work, which needs no interpreter, and its outcome for Python.
 
 use std::path::Path;
+use std::slice;
 
 use pegasp::ast::{Mod, Node};
 use pegasp::{Arena, Finding, LineIndex, Mode, Notebook, Options, Source, SyntaxError, Tree};
@@ -24,7 +25,15 @@ pub struct Settings {
     optimize: u8,
     /// Whether docstrings go even if nothing is optimised.
     drops_docstrings: bool,
-    is_check: bool,
+    task: Task,
+}
+
+#[derive(Clone, Copy)]
+enum Task {
+    Parse,
+    Recover,
+    Check,
+    CheckAll,
 }
 
 #[pymethods]
@@ -38,7 +47,7 @@ impl Settings {
         target_version: Option<&str>,
         optimize: u8,
         drops_docstrings: bool,
-        is_check: bool,
+        task: &str,
         top_level_await: bool,
     ) -> PyResult<Settings> {
         let mode = match mode {
@@ -51,6 +60,13 @@ impl Settings {
                 return Err(PyValueError::new_err(message));
             }
         };
+        let task = match task {
+            "parse" => Task::Parse,
+            "recover" => Task::Recover,
+            "check" => Task::Check,
+            "check_all" => Task::CheckAll,
+            _ => return Err(PyValueError::new_err(format!("no such task: {task}"))),
+        };
         let target_version = (target_version.map(str::parse).transpose())
             .map_err(|error| PyValueError::new_err(format!("target_version: {error}")))?;
         let options = Options {
@@ -61,13 +77,14 @@ impl Settings {
             top_level_await,
             ..Options::default()
         };
-        Ok(Settings { options, optimize, drops_docstrings, is_check })
+        Ok(Settings { options, optimize, drops_docstrings, task })
     }
 }
 
 /// What came of a source.
 pub enum Outcome {
     Parsed(Tree),
+    Recovered(Tree, Vec<Finding>),
     Checked(Vec<Finding>),
     Failed(SyntaxError),
     /// The findings in a notebook, each with the number of its cell.
@@ -91,18 +108,22 @@ pub type Fields<'f> = (
 type Name = &'static str;
 type Number = Option<i32>;
 
-/// The tree, if there is one, and the warnings followed by any error.
+/// The tree, if there is one, and the warnings followed by any errors. A check of all errors has
+/// its own order.
 pub type Report<'py> = Bound<'py, PyTuple>;
 
 impl Settings {
     pub fn work_on_file(&self, path: &Path, bytes: &[u8]) -> Outcome {
-        if !(self.is_check && Notebook::is_named_by(path)) {
+        if !(matches!(self.task, Task::Check | Task::CheckAll) && Notebook::is_named_by(path)) {
             return self.work(bytes.into());
         }
         let in_cell = |cell: &pegasp::Cell| {
-            let findings = cell.check(&self.options).unwrap_or_else(|error| {
-                error.warnings().iter().chain([&*error]).cloned().collect()
-            });
+            let findings = match self.task {
+                Task::CheckAll => cell.check_all(&self.options),
+                _ => cell.check(&self.options).unwrap_or_else(|error| {
+                    error.warnings().iter().chain([&*error]).cloned().collect()
+                }),
+            };
             std::iter::repeat(cell.number()).zip(findings)
         };
         Notebook::read(bytes).map_or_else(Outcome::Failed, |notebook| {
@@ -111,9 +132,15 @@ impl Settings {
     }
 
     pub fn work(&self, source: Source<'_>) -> Outcome {
-        let outcome = match self.is_check {
-            true => pegasp::check_with(source, &self.options).map(Outcome::Checked),
-            false => pegasp::parse_with(source, &self.options).map(|tree| {
+        let outcome = match self.task {
+            Task::Check => pegasp::check_with(source, &self.options).map(Outcome::Checked),
+            Task::CheckAll => Ok(Outcome::Checked(pegasp::check_all(source, &self.options))),
+            Task::Recover => {
+                let (tree, errors) = pegasp::recover_with(source, &self.options);
+                tree.lines();
+                Ok(Outcome::Recovered(tree, errors))
+            }
+            Task::Parse => pegasp::parse_with(source, &self.options).map(|tree| {
                 // The lines are found now, while other threads can run.
                 tree.lines();
                 Outcome::Parsed(tree)
@@ -123,18 +150,22 @@ impl Settings {
     }
 
     pub fn report<'py>(&self, py: Python<'py>, outcome: &Outcome) -> PyResult<Report<'py>> {
-        let (tree, warnings, error) = match outcome {
-            Outcome::Parsed(tree) => (Some(tree), tree.warnings(), None),
-            Outcome::Checked(warnings) => (None, warnings.as_slice(), None),
-            Outcome::Failed(error) => (None, error.warnings(), Some(&**error)),
+        let (tree, warnings, errors) = match outcome {
+            Outcome::Parsed(tree) => (Some(tree), tree.warnings(), &[][..]),
+            Outcome::Recovered(tree, errors) => (Some(tree), tree.warnings(), errors.as_slice()),
+            Outcome::Checked(warnings) => (None, warnings.as_slice(), &[][..]),
+            Outcome::Failed(error) => (None, error.warnings(), slice::from_ref(&**error)),
             Outcome::InCells(findings) => {
                 let findings = findings.iter().map(|(cell, it)| fields(it, Some(*cell)));
                 return (py.None(), Vec::from_iter(findings)).into_pyobject(py);
             }
         };
-        let findings: Vec<_> = warnings.iter().chain(error).map(|it| fields(it, None)).collect();
+        let findings: Vec<_> = warnings.iter().chain(errors).map(|it| fields(it, None)).collect();
         collector::paused(py, || {
             let tree = tree.map(|tree| self.objects(py, tree.root(), tree.lines())).transpose()?;
+            if let (Some(root), Outcome::Recovered(parsed, _)) = (&tree, outcome) {
+                root.setattr("repairs", repairs(parsed))?;
+            }
             (tree, findings).into_pyobject(py)
         })
     }
@@ -152,6 +183,15 @@ impl Settings {
         };
         convert(py, root, lines)
     }
+}
+
+/// The fields of each `pegasp.Repair`.
+fn repairs(tree: &Tree) -> Vec<(i32, i32, i32, i32, &str)> {
+    let placed =
+        tree.repairs().iter().map(|repair| (tree.location(repair.span), &*repair.inserted));
+    placed
+        .map(|(at, text)| (at.lineno, at.col_offset, at.end_lineno, at.end_col_offset, text))
+        .collect()
 }
 
 pub fn fields(finding: &Finding, cell: Option<usize>) -> Fields<'_> {

@@ -93,7 +93,7 @@ fn work(settings: &Settings, reader: &mut Reader, path: &Path) -> Reply {
     let is_clean = match &outcome {
         Outcome::Parsed(tree) => tree.warnings().is_empty(),
         Outcome::Checked(_) | Outcome::InCells(_) => true,
-        Outcome::Failed(_) => false,
+        Outcome::Recovered(..) | Outcome::Failed(_) => false,
     };
     Ok((outcome, if is_clean { Vec::new() } else { source.to_vec() }))
 }

@@ -4,13 +4,15 @@ use std::fmt;
 
 use super::{Draft, Errors, Place, draft};
 use crate::ast::{Mod, Spanned};
+use crate::damage::Damage;
 use crate::future::unknown_features;
 use crate::{Class, Finding, FindingKind, LineIndex, Location, Stage, SyntaxError, Tree};
 
 /// A tree that can be [checked](ValidTree::check) and given a [symbol table](ValidTree::symtable):
 /// its nodes fit together, and each has a position.
 ///
-/// A parsed [`Tree`] is one, by `From`. [`ValidTree::new`] takes any other.
+/// A parsed [`Tree`] is one, by `From`. [`ValidTree::new`] takes any other. Of a tree that was
+/// [recovered](crate::recover) from errors, the check gives the first of those.
 #[derive(Clone, Copy)]
 pub struct ValidTree<'a> {
     root: Mod<'a>,
@@ -85,6 +87,11 @@ impl<'a> ValidTree<'a> {
     /// The tree of the parser, if nothing has changed it.
     pub(crate) fn parsed(self) -> Option<&'a Tree> {
         if let Origin::Parsed(tree) = self.origin { Some(tree) } else { None }
+    }
+
+    /// What rests on a repair, if there was one.
+    pub(crate) fn damage(self) -> Option<&'a Damage> {
+        self.parsed()?.damage()
     }
 
     /// Calls `compile` on what is compiled at once, which is the whole tree or else

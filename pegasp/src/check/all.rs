@@ -4,10 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::{as_unsupported, check_with, finally, passes, unsupported};
 use crate::analysis::{Wanted, identity};
-use crate::{Finding, Options, Source, ValidTree, Version, parse_with};
+use crate::{Finding, Options, Source, ValidTree, Version, recover_with};
 
 /// Finds all that is wrong with a source. The error of [`check_with`] comes first, and the other
 /// errors and the warnings follow in the order of the text.
+///
+/// It goes on after a syntax error as [`recover`](crate::recover) does. Nothing is reported that
+/// may only follow from a repair, such as a `return` under a broken `def`.
 ///
 /// ```
 /// let findings = pegasp::check_all("def f(a, a): pass\nreturn 1\nbreak", &Default::default());
@@ -31,19 +34,21 @@ pub fn check_all<'s>(source: impl Into<Source<'s>>, options: &Options) -> Vec<Fi
 }
 
 fn every_finding(source: Source, options: &Options) -> Vec<Finding> {
-    let tree = match parse_with(source, &Options { target_version: None, ..options.clone() }) {
-        Ok(tree) => tree,
-        Err(error) => return error.warnings().to_vec(),
-    };
-    compiler_findings(ValidTree::from(&tree), options.target_version, Wanted::All)
+    let (tree, mut findings) = recover_with(source, options);
+    let mut later = compiler_findings((&tree).into(), options.target_version);
+    if let Some(damage) = tree.damage() {
+        later.retain(|finding| !damage.explains(finding.kind, finding.span));
+    }
+    findings.append(&mut later);
+    findings
 }
 
-fn compiler_findings(tree: ValidTree, target: Option<Version>, wanted: Wanted) -> Vec<Finding> {
+fn compiler_findings(tree: ValidTree, target: Option<Version>) -> Vec<Finding> {
     let mut warnings = finally::warnings(tree.root());
-    let mut errors = passes(tree, Version::LATEST, wanted, &mut warnings).into_distinct();
+    let mut errors = passes(tree, Version::LATEST, Wanted::All, &mut warnings).into_distinct();
     if let Some(target) = target {
         let always: FxHashSet<_> = errors.iter().map(|it| (it.kind, it.place.span)).collect();
-        let older = unsupported(tree, target, wanted).into_iter();
+        let older = unsupported(tree, target, Wanted::All).into_iter();
         let older = older.filter(|(it, _)| !always.contains(&(it.kind, it.place.span)));
         errors.extend(older.map(|(error, since)| as_unsupported(error, since)));
     }

@@ -97,6 +97,8 @@ fn passes(tree: ValidTree, version: Version, wanted: Wanted, warnings: &mut Vec<
 
 impl Tree {
     /// Does what [`check`] does after it has parsed. The parser's warnings come first.
+    ///
+    /// A tree that was [recovered](crate::recover) from errors gives the first of them.
     pub fn check(&self) -> Result<Vec<Finding>, SyntaxError> {
         ValidTree::from(self).check()
     }
@@ -105,6 +107,9 @@ impl Tree {
 impl ValidTree<'_> {
     /// Finds the `SyntaxError` that Python's `compile()` raises for the tree, or else its warnings.
     pub fn check(self) -> Result<Vec<Finding>, SyntaxError> {
+        if let Some(error) = self.parsed().and_then(|tree| tree.recovery()?.first_error.clone()) {
+            return Err(error.into());
+        }
         self.require_known_features()?;
         let mut drafts = finally::warnings(self.root());
         let outcome = passes(self, Version::LATEST, Wanted::First, &mut drafts).into_first();

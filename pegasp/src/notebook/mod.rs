@@ -6,7 +6,7 @@ mod margins;
 
 use std::path::Path;
 
-use crate::{Finding, LineIndex, Options, Span, SyntaxError, check_with};
+use crate::{Finding, LineIndex, Options, Span, SyntaxError, check_all, check_with};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/projects.md")]
@@ -106,6 +106,11 @@ impl Cell {
             Ok(warnings) => Ok(all(&warnings)),
             Err(error) => Err(SyntaxError::new(self.relocate(&error), all(error.warnings()))),
         }
+    }
+
+    /// Does what [`check_all`] does, with the places of [`check`](Cell::check).
+    pub fn check_all(&self, options: &Options) -> Vec<Finding> {
+        check_all(self.code(), &Cell::options(options)).iter().map(|it| self.relocate(it)).collect()
     }
 
     /// Moves a finding from the [code](Cell::code) to the [source](Cell::source).

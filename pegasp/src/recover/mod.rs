@@ -48,7 +48,7 @@ pub fn recover_with<'s>(source: impl Into<Source<'s>>, options: &Options) -> (Tr
         Source::Bytes(bytes) => Source::Bytes(Cow::Borrowed(&**bytes)),
     };
     let first = match parse_with(lent, options) {
-        Ok(tree) => return (tree, Vec::new()),
+        Ok(tree) => return (tree.recovered(&[]), Vec::new()),
         Err(error) => error.into_finding(),
     };
     let text = match first.kind {
@@ -64,7 +64,7 @@ pub fn recover_with<'s>(source: impl Into<Source<'s>>, options: &Options) -> (Tr
         Ok::<_, std::convert::Infallible>(parsed)
     });
     let Ok(tree) = tree;
-    (tree, errors)
+    (tree.recovered(&errors), errors)
 }
 
 fn repair<'a>(

@@ -32,6 +32,9 @@ pub(super) fn write<'t>(
     root: Mod<'_>,
     can_encode: &dyn Fn(char) -> bool,
 ) -> Result<Output<'t>, RewriteError> {
+    if !tree.repairs().is_empty() {
+        return Err(RewriteError::Recovered);
+    }
     if let Some(output) = only_renamed(tree, root) {
         return Ok(output);
     }

@@ -20,6 +20,8 @@ pub enum RewriteError {
     OtherEncoding,
     /// The bytes are not those that the tree was parsed from.
     OtherSource,
+    /// The source has syntax errors, so its tree has holes.
+    Recovered,
     /// The root is of another kind than the parse gave.
     OtherRoot {
         /// The kind of the parsed root, such as `Module`.
@@ -46,6 +48,7 @@ impl fmt::Display for RewriteError {
             Self::OtherEncoding => f.write_str(
                 "a comment that names another encoding would come to the top of the file",
             ),
+            Self::Recovered => f.write_str("the source has syntax errors, so its tree has holes"),
             Self::OtherSource => f.write_str("the tree was not parsed from these bytes"),
             Self::OtherRoot { expected, found } => {
                 write!(f, "expected a root `{expected}`, found `{found}`")

@@ -9,6 +9,7 @@ use super::store::{Block, Key, ScopeId, Store, SymbolId, TOP};
 use super::{Flags, ScopeKind};
 use crate::analysis::{Errors, Wanted};
 use crate::ast::{self, ExprContext, Node, NodeId, Visitor, descend};
+use crate::damage::Damage;
 use crate::future::Future;
 use crate::{FindingKind, Span, Stage, ValidTree, Version};
 
@@ -62,6 +63,8 @@ pub(super) struct Collector<'a> {
     /// Whether there was a `global`, a `nonlocal`, or a `:=` that acts as one.
     pub met_declaration: bool,
     pub places: Places,
+    /// What the search for errors must not rely on.
+    damage: Option<&'a Damage>,
     detail: Detail,
     pub errors: Errors,
 }
@@ -94,6 +97,7 @@ impl<'a> Collector<'a> {
             only_mangle: None,
             met_declaration: false,
             places: Places::default(),
+            damage: compiler.and(tree.damage()),
             detail,
             errors: Errors::new(wanted),
         };
@@ -109,6 +113,11 @@ impl<'a> Collector<'a> {
     /// Whether the current scope is a module that may await.
     pub fn awaits_at_top(&self) -> bool {
         self.top_level_await && self.scope == TOP
+    }
+
+    #[inline]
+    pub fn is_doubtful(&self, span: Span) -> bool {
+        self.damage.is_some_and(|damage| damage.is_doubtful(span))
     }
 
     pub fn block(&mut self) -> &mut Block<'a> {
@@ -228,7 +237,7 @@ impl<'a> Collector<'a> {
     /// Adds flags to a name in the current scope. A hole is no name.
     #[inline]
     pub fn mention(&mut self, name: &'a str, flags: Flags, span: Span) -> Option<SymbolId> {
-        let wanted = self.detail != Detail::Parameters
+        let wanted = self.detail != Detail::Parameters && !self.is_doubtful(span)
             || flags.intersects(Flags::PARAMETER | Flags::TYPE_PARAMETER);
         (wanted && !name.is_empty()).then(|| self.record(name, flags, span))
     }
@@ -290,6 +299,9 @@ impl<'a> Collector<'a> {
 
     /// A `global` or `nonlocal` statement. A name that it cannot declare stays as it was.
     pub fn declare(&mut self, names: &[&'a str], flag: Flags, span: Span) {
+        if self.is_doubtful(span) {
+            return;
+        }
         self.met_declaration = true;
         let word = if flag == Flags::GLOBAL { "global" } else { "nonlocal" };
         for &name in names.iter().filter(|name| !name.is_empty()) {

@@ -49,6 +49,9 @@ use crate::{Span, SyntaxError, Tree, ValidTree, Version};
 ///
 /// The errors are those that CPython finds while it builds its own, such as a `nonlocal` without
 /// a binding. [`check`](crate::check) finds the rest.
+///
+/// A tree from [`recover`](crate::recover) always has a table. Its holes are no symbols, and a
+/// `global` or `nonlocal` that cannot hold has no effect.
 pub fn symtable(tree: &Tree) -> Result<SymbolTable<'_>, SyntaxError> {
     ValidTree::from(tree).symtable()
 }
@@ -61,10 +64,13 @@ impl<'a> ValidTree<'a> {
         let Collector { mut store, mut errors, .. } =
             Collector::run(self, Detail::Symbols, None, Wanted::First, length);
         let first_copy = store.next_symbol();
-        if !errors.is_full() {
+        let is_strict = self.parsed().and_then(Tree::recovery).is_none();
+        if !(is_strict && errors.is_full()) {
             resolve::resolve(&mut store, &mut errors);
         }
-        errors.into_first().map_err(|error| self.error(error, self.warnings()))?;
+        if is_strict {
+            errors.into_first().map_err(|error| self.error(error, self.warnings()))?;
+        }
         let (places, opened, inner) = Default::default();
         Ok(SymbolTable { tree: self, store, first_copy, places, opened, inner })
     }
@@ -79,7 +85,7 @@ pub(crate) fn check(tree: ValidTree<'_>, version: Version, errors: &mut Errors) 
     let mut collector = collect(Detail::Parameters);
     if collector.met_declaration {
         collector = collect(Detail::Symbols);
-        resolve::check(&mut collector.store, version, &mut collector.errors);
+        resolve::check(&mut collector.store, version, tree.damage(), &mut collector.errors);
     }
     errors.append(collector.errors);
     generators(&collector.store)

@@ -3,13 +3,16 @@
 //! On the way down, a scope learns which names the functions around it bind. On the way up, it
 //! takes in its inlined comprehensions and learns which of its variables are cells.
 
+use std::iter::successors;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Key, ScopeId, Store, SymbolId, TOP};
 use super::{Binding, Flags, ScopeKind};
 use crate::analysis::Errors;
 use crate::ast::descend;
-use crate::{FindingKind, Stage, Version};
+use crate::damage::Damage;
+use crate::{FindingKind, Span, Stage, Version};
 
 /// The cells that a class gives to the scopes inside it, each with the first version to have it.
 const CLASS_CELLS: [(&str, Version); 3] = [
@@ -24,8 +27,13 @@ pub(super) fn resolve(store: &mut Store<'_>, errors: &mut Errors) {
 
 /// Only finds the errors. They all show on the way down, and the way up can be quadratic, as a
 /// free variable has a symbol in every scope that it passes through.
-pub(super) fn check(store: &mut Store<'_>, version: Version, errors: &mut Errors) {
-    Resolver::new(store, errors, version, false).scope(TOP, None);
+pub(super) fn check(
+    store: &mut Store<'_>,
+    version: Version,
+    damage: Option<&Damage>,
+    errors: &mut Errors,
+) {
+    Resolver { damage, ..Resolver::new(store, errors, version, false) }.scope(TOP, None);
 }
 
 /// What the scopes around the current one make of a name.
@@ -38,6 +46,7 @@ struct Outer {
 struct Resolver<'s, 'a> {
     store: &'s mut Store<'a>,
     errors: &'s mut Errors,
+    damage: Option<&'s Damage>,
     outer: FxHashMap<Key<'a>, Outer>,
     /// The earlier values of `outer`, to put back on leaving a scope.
     shadowed: Vec<(Key<'a>, Option<Outer>)>,
@@ -56,6 +65,7 @@ impl<'s, 'a> Resolver<'s, 'a> {
         Resolver {
             store,
             errors,
+            damage: None,
             outer: FxHashMap::default(),
             shadowed: Vec::new(),
             version,
@@ -115,6 +125,8 @@ impl<'s, 'a> Resolver<'s, 'a> {
             format!("name '{name}' is nonlocal and global")
         } else if entry.scope == TOP {
             "nonlocal declaration not allowed at module level".to_owned()
+        } else if (!outer.bound || outer.type_parameter) && self.may_have_lost_names(entry.scope) {
+            return;
         } else if !outer.bound {
             format!("no binding for nonlocal '{name}' found")
         } else if outer.type_parameter {
@@ -130,6 +142,15 @@ impl<'s, 'a> Resolver<'s, 'a> {
             self.errors.offer(FindingKind::InvalidDeclaration, Stage::SymbolTable, span, &message);
         }
         self.store[symbol].flags.remove(Flags::NONLOCAL);
+    }
+
+    /// Whether a repair may have taken a variable from the functions around a scope, or a function.
+    fn may_have_lost_names(&self, scope: ScopeId) -> bool {
+        let Some(damage) = self.damage else { return false };
+        let (store, start) = (&*self.store, self.store[scope].span.start);
+        let around = successors(store[scope].parent, |&scope| store[scope].parent);
+        let outermost = around.filter(|&scope| store[scope].kind == ScopeKind::Function).last();
+        damage.touches(outermost.map_or(Span { start, end: start + 1 }, |scope| store[scope].span))
     }
 
     fn outer(&self, key: &Key<'a>) -> Outer {

@@ -223,6 +223,7 @@ impl<'a> Visitor<'a> for Collector<'a> {
             );
         } else if let (Some(_), Expr::Name(target)) = (self.context.comprehension, node.target)
             && !target.id.is_empty()
+            && !self.is_doubtful(target.span)
         {
             self.bind_outside_comprehension(target.id, target.span);
         }
@@ -251,7 +252,7 @@ impl<'a> Visitor<'a> for Collector<'a> {
 
     fn visit_yield(&mut self, node: &'a ast::Yield<'a>) {
         self.suspend(node.value, node.span);
-        self.block().yields_itself = true;
+        self.block().yields_itself |= !self.is_doubtful(node.span);
     }
 
     fn visit_yield_from(&mut self, node: &'a ast::YieldFrom<'a>) {

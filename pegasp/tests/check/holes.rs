@@ -1,7 +1,7 @@
 //! What the tools make of a tree with a hole.
 
 use pegasp::ast::{Mod, Node};
-use pegasp::{Arena, ValidTree, from_json, holes, parse, to_json, unparse, validate};
+use pegasp::{Arena, ValidTree, from_json, holes, parse, rewrite, to_json, unparse, validate};
 
 /// Each has one `HOLE`, in a node of this kind.
 const PLACES: [(&str, &str); 24] = [
@@ -44,6 +44,7 @@ fn a_hole_is_refused_wherever_it_is() {
         assert!(holes(root).map(Node::kind_name).eq([kind]), "{source}");
         let message = format!("cannot unparse {kind}: it has a hole: an identifier is empty");
         assert_eq!(unparse(root).unwrap_err().to_string(), message);
+        assert!(rewrite(&parse(source).unwrap(), root).is_err(), "{source}");
         let message = format!("ValueError: {kind} has a hole: an identifier is empty");
         assert_eq!(validate(root, None).unwrap_err().to_string(), message);
         assert_eq!(ValidTree::new(root, None).unwrap_err().to_string(), message);

@@ -6,6 +6,7 @@ mod built;
 mod holes;
 mod kinds;
 mod names;
+mod recovered;
 mod scale;
 mod scopes;
 mod uses;

@@ -54,6 +54,10 @@ pub struct Choices {
     #[arg(default_missing_value = "true", hide_possible_values = true)]
     pub deny_warnings: Option<bool>,
 
+    /// Show at most this many errors of each file, or all for 0 [default: 20]
+    #[arg(long, value_name = "N")]
+    pub max_errors: Option<usize>,
+
     /// How to print errors and warnings [default: full]
     #[arg(long, value_name = "FORMAT")]
     pub output_format: Option<Format>,
@@ -71,6 +75,7 @@ impl Choices {
             feature_version: self.feature_version.or(other.feature_version),
             top_level_await: self.top_level_await.or(other.top_level_await),
             deny_warnings: self.deny_warnings.or(other.deny_warnings),
+            max_errors: self.max_errors.or(other.max_errors),
             output_format: self.output_format.or(other.output_format),
         }
     }

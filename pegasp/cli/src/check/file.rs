@@ -7,7 +7,8 @@ use pegasp::{Cell, Finding, FindingKind, Notebook, Options, Source, Version};
 use super::minimum::Minimum;
 use super::settings::Settings;
 use crate::output::Palette;
-use crate::report::{Format, Origin, Report, findings_of};
+use crate::report::limit::{DEFAULT_MAX_ERRORS, Limit};
+use crate::report::{Format, Origin, Report, findings_of_recovery, in_reading_order};
 
 /// What is asked of a file.
 pub struct Job<'a> {
@@ -20,15 +21,24 @@ pub struct Job<'a> {
 }
 
 /// What came of it.
-#[derive(Default)]
 pub struct Checked {
     pub text: String,
+    /// For standard error: that not all is shown.
+    pub notice: String,
+    limit: Limit,
     pub errors: usize,
     pub warnings: usize,
     /// Whether it is a notebook of another language.
     pub is_skipped: bool,
     /// For `--min-version`, if it has no error.
     pub min_version: Option<Version>,
+}
+
+impl Checked {
+    fn new(limit: Limit) -> Checked {
+        let (text, notice, errors, warnings, is_skipped, min_version) = Default::default();
+        Checked { text, notice, limit, errors, warnings, is_skipped, min_version }
+    }
 }
 
 /// What the library says of a module or a cell.
@@ -48,7 +58,8 @@ impl Job<'_> {
             top_level_await: choices.top_level_await == Some(true),
             ..Options::default()
         };
-        let (mut checked, mut minimum) = (Checked::default(), Minimum::default());
+        let limit = Limit::new(choices.max_errors.unwrap_or(DEFAULT_MAX_ERRORS));
+        let (mut checked, mut minimum) = (Checked::new(limit), Minimum::default());
         let mut check = |origin: Origin, source: Source, options: &Options| {
             let Verdict { findings, needs } = self.verdict(source.clone(), options);
             self.report(
@@ -75,6 +86,7 @@ impl Job<'_> {
                 }
             }
         }
+        checked.notice = checked.limit.notice(self.name);
         if self.min_version && checked.errors == 0 && !checked.is_skipped {
             checked.text += &minimum.render(self.name, self.format);
             checked.min_version = Some(minimum.version);
@@ -85,17 +97,21 @@ impl Job<'_> {
     /// The one place that gives source to the library.
     fn verdict(&self, source: Source, options: &Options) -> Verdict {
         let mut needs = None;
-        let outcome = if self.min_version {
-            pegasp::min_version_with(source, options).map(|requirement| {
-                needs = Some((requirement.version, requirement.cause));
-                requirement.warnings
-            })
+        let findings = if self.min_version {
+            match pegasp::min_version_with(source.clone(), options) {
+                Ok(requirement) => {
+                    needs = Some((requirement.version, requirement.cause));
+                    requirement.warnings
+                }
+                Err(_) => pegasp::check_all(source, options),
+            }
         } else if self.settings.choices.parse_only == Some(true) {
-            pegasp::parse_with(source, options).map(|tree| tree.warnings().to_vec())
+            let (tree, errors) = pegasp::recover_with(source, options);
+            findings_of_recovery(&tree, errors)
         } else {
-            pegasp::check_with(source, options)
+            pegasp::check_all(source, options)
         };
-        Verdict { findings: outcome.unwrap_or_else(|error| findings_of(&error)), needs }
+        Verdict { findings: in_reading_order(findings), needs }
     }
 
     /// Whether the syntax that is refused as too new is so because of a target that nobody chose.
@@ -111,7 +127,8 @@ impl Job<'_> {
 
     fn report(&self, origin: Origin, findings: &[Finding], blames_target: bool, to: &mut Checked) {
         let target_hint = self.settings.inferred_target.as_deref().filter(|_| blames_target);
-        let report = Report { path: self.name, origin, findings, target_hint };
+        let report =
+            Report { path: self.name, origin, findings: to.limit.admit(findings), target_hint };
         to.text += &report.render(self.format, self.palette);
         let warnings = findings.iter().filter(|finding| finding.class.is_warning()).count();
         to.warnings += warnings;

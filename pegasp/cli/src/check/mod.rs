@@ -157,7 +157,7 @@ fn check_all(
         let written = match checked {
             Ok((checked, denies_warnings)) => {
                 summary.add(&checked, denies_warnings);
-                printer.print(&checked.text)
+                printer.print(&checked.text).map(|()| printer.note(&checked.notice))
             }
             Err(trouble) => {
                 summary.unreadable += 1;
@@ -194,6 +194,12 @@ impl Printer<'_> {
             written => written?,
         }
         Ok(())
+    }
+
+    fn note(&self, text: &str) {
+        if !text.is_empty() && !self.is_pipe_closed {
+            self.progress.aside(|| self.output.note(text));
+        }
     }
 
     fn trouble(&mut self, trouble: &Trouble) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 pub mod excerpt;
 pub mod json;
+pub mod limit;
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
@@ -9,7 +10,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use clap::builder::styling::{AnsiColor, Style};
-use pegasp::{Cell, Finding, FindingKind, Notebook, Source, SyntaxError};
+use pegasp::{Cell, Finding, FindingKind, Notebook, Source, SyntaxError, Tree};
 use serde::Deserialize;
 
 use crate::input;
@@ -69,6 +70,29 @@ pub fn findings_of(error: &SyntaxError) -> Vec<Finding> {
     error.warnings().iter().chain([&**error]).cloned().collect()
 }
 
+/// The findings of a recovery, in the order of [`pegasp::check_all`].
+pub fn findings_of_recovery(tree: &Tree, errors: Vec<Finding>) -> Vec<Finding> {
+    let pinned = errors.len().min(1);
+    let mut findings = errors;
+    findings.extend_from_slice(tree.warnings());
+    findings[pinned..].sort_by_key(|finding| finding.span.start);
+    findings
+}
+
+/// Moves Python's error, which is first, behind the warnings that stand before it in the text.
+/// It stays the first of the errors.
+pub fn in_reading_order(mut findings: Vec<Finding>) -> Vec<Finding> {
+    if let Some((first, rest)) = findings.split_first() {
+        let is_earlier = |it: &&Finding| it.class.is_warning() && it.span.start < first.span.start;
+        let earlier = rest.iter().take_while(is_earlier).count();
+        findings[..=earlier].rotate_left(1);
+    }
+    findings
+}
+
+/// The search for a hint reads the whole source, so not every one of many errors can have it.
+const MOST_HINTS: usize = 20;
+
 /// What there is to say about one source.
 pub struct Report<'a> {
     pub path: &'a Path,
@@ -97,9 +121,17 @@ impl<'a> Report<'a> {
         let (name, cell, excerpts) =
             (input::name(self.path), self.origin.cell(), Excerpts::new(text));
         let code = if let Origin::Cell(cell) = self.origin { cell.code() } else { text };
+        let mut errors = 0;
         for finding in self.findings {
-            let misspelt =
-                pegasp::keyword_hint(code, finding).or_else(|| pegasp::keyword_cure(code, finding));
+            errors += usize::from(!finding.class.is_warning());
+            let hint = || pegasp::keyword_hint(code, finding);
+            // A cure makes the whole source compile, so it is the cure of the first error.
+            let cure = || pegasp::keyword_cure(code, finding);
+            let misspelt = match errors {
+                1 => hint().or_else(cure),
+                2..=MOST_HINTS => hint(),
+                _ => None,
+            };
             let misspelt = misspelt.as_ref().map(|finding| self.origin.place(finding));
             let finding = self.origin.place(finding);
             let target_hint =

@@ -9,6 +9,7 @@ mod notebook;
 mod print;
 mod project;
 mod report;
+mod several;
 #[cfg(unix)]
 mod system;
 

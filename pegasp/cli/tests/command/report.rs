@@ -34,7 +34,7 @@ fn the_end_of_the_file_is_shown_on_its_last_line() {
 
 #[test]
 fn a_long_line_is_cut_down_to_the_fault() {
-    let shown = excerpt(format!("{0}$ {0}", "a + ".repeat(1000)));
+    let shown = excerpt(format!("{0}$ {0}a", "a + ".repeat(1000)));
     assert!(shown[0].len() < 80 && shown[0].starts_with("...") && shown[0].ends_with("..."));
     assert_eq!(shown[0].find('$'), shown[1].find('^'));
 }
@@ -87,11 +87,11 @@ fn colour_follows_the_flag_and_then_the_environment() {
 }
 
 #[test]
-fn columns_are_right_on_a_long_line_with_warnings_out_of_order() {
+fn columns_are_right_on_a_long_line_with_many_warnings() {
     let unit = "(é is 1 if 語 is 2 else 0),";
     let run = piped("check --output-format concise -", unit.repeat(100));
     let columns = run.stdout.lines().map(|line| line.split(':').nth(2).unwrap().parse().unwrap());
-    let expected = (0..100).flat_map(|at| [12, 2].map(|it| at * unit.chars().count() + it));
+    let expected = (0..100).flat_map(|at| [2, 12].map(|it| at * unit.chars().count() + it));
     assert_eq!(columns.collect::<Vec<usize>>(), Vec::from_iter(expected));
 }
 

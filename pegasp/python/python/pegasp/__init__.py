@@ -9,6 +9,7 @@ from pegasp import _native, ast
 from pegasp._compile import compile
 from pegasp._files import CheckedFile, ParsedFile, check_files, parse_files
 from pegasp._findings import Finding
+from pegasp._recover import Repair, recover
 from pegasp._rewrite import rewrite
 from pegasp._rewrite_files import RewrittenFile, rewrite_files
 from pegasp._source import check, parse
@@ -19,6 +20,7 @@ __all__ = [
     "CheckedFile",
     "Finding",
     "ParsedFile",
+    "Repair",
     "RewrittenFile",
     "ast",
     "check",
@@ -27,6 +29,7 @@ __all__ = [
     "expression",
     "parse",
     "parse_files",
+    "recover",
     "rewrite",
     "rewrite_files",
     "statement",

@@ -60,13 +60,18 @@ def check_files(
     *,
     target_version: TargetVersion = None,
     top_level_await: bool = False,
+    all_errors: bool = False,
     threads: int | None = None,
 ) -> Iterator[CheckedFile]:
     """Do what `check` does for each file, in the manner of `parse_files`.
 
     An `.ipynb` file is checked cell by cell, as Jupyter would run it.
     """
-    chosen = settings(target_version=target_version, is_check=True, top_level_await=top_level_await)
+    chosen = settings(
+        target_version=target_version,
+        task="check_all" if all_errors else "check",
+        top_level_await=top_level_await,
+    )
     return map(checked_file, start(paths, chosen, threads))
 
 

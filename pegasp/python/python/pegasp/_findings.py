@@ -1,8 +1,6 @@
 """Errors and warnings: as data, and as Python raises and shows them."""
 
 import builtins
-import itertools
-import re
 import warnings
 from typing import NamedTuple
 
@@ -71,16 +69,15 @@ def as_exception(error: Finding) -> SyntaxError:
     return category(msg, (filename, lineno, offset, text, end_lineno, end_offset))
 
 
-def quoting_file(error: Finding, before_end: bytes, encoding: str) -> Finding:
-    """The error with the line that the named file has, and with columns counted in that line."""
+def quoting_file(error: Finding, lines: list[str], source: bytes, end: int) -> Finding:
+    """The error with the line that the named file has, and with columns counted in that line.
+
+    It ends at the byte `end` of the source.
+    """
     # CPython's tokenizer quotes the source. Only its parser looks for the file.
     if not error.lineno or is_lexical(error):
         return error
-    try:
-        with open(error.filename, encoding=encoding, errors="replace") as file:
-            line = next(itertools.islice(file, error.lineno - 1, None), None)
-    except OSError:
-        return error
+    line = lines[error.lineno - 1] if 0 < error.lineno <= len(lines) else None
     if line is None or error.text is None:
         return error._replace(text=line or error.text)
     parsed, quoted = error.text + "\n", line.encode() + b"\0"
@@ -94,10 +91,19 @@ def quoting_file(error: Finding, before_end: bytes, encoding: str) -> Finding:
 
     # An end on a later line was cut to the length of the first, so its column is found anew.
     is_cut = error.end_lineno != error.lineno and error.end_offset == len(parsed)
-    column = len(before_end.splitlines()[-1]) if is_cut else None
+    column = last_line_length(source, end) if is_cut else None
     return error._replace(
         text=line, offset=recount(error.offset), end_offset=recount(error.end_offset, column)
     )
+
+
+def last_line_length(source: bytes, end: int) -> int:
+    """The length of the last line before `end`, without its ending."""
+    end -= 2 if source.endswith(b"\r\n", 0, end) else source.endswith((b"\r", b"\n"), 0, end)
+    start = end
+    while start > 0 and source[start - 1] not in b"\r\n":
+        start -= 1
+    return end - start
 
 
 def warn(warning: Finding, module: str | None) -> bool:
@@ -114,9 +120,8 @@ def warn(warning: Finding, module: str | None) -> bool:
     return True
 
 
-def promoted(warning: Finding, source: str, mode: str) -> Finding:
+def promoted(warning: Finding, lines: list[str], mode: str) -> Finding:
     """The error that a warning becomes under the filter "error"."""
-    lines = re.split(r"\r\n?|\n", source)
     lineno = min(warning.lineno or 1, len(lines))
     error = warning._replace(category=SyntaxError, text=lines[lineno - 1])
     if error.kind == "invalid-escape":

@@ -23,7 +23,7 @@ class Settings:
         target_version: str | None,
         optimize: int,
         drops_docstrings: bool,
-        is_check: bool,
+        task: str,
         top_level_await: bool,
     ) -> Settings: ...
 

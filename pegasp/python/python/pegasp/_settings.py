@@ -3,7 +3,7 @@
 import operator
 import os
 import sys
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from pegasp._native import Settings
 
@@ -21,7 +21,7 @@ def settings(
     feature_version: FeatureVersion = None,
     target_version: TargetVersion = None,
     optimize: int = -1,
-    is_check: bool = False,
+    task: Literal["parse", "recover", "check", "check_all"] = "parse",
     top_level_await: bool = False,
 ) -> Settings:
     if not -1 <= operator.index(optimize) <= 2:
@@ -36,7 +36,7 @@ def settings(
         target_version,
         max(optimize, 0),
         optimize == -1 and OMITS_DOCSTRINGS,
-        is_check,
+        task,
         bool(top_level_await),
     )
 

@@ -3,10 +3,12 @@
 import ast
 import io
 import os
+import re
 import sys
 import tokenize
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from pegasp._findings import (
@@ -111,9 +113,8 @@ def parse(
     """
     if type(filename) is not str:
         filename = os.fsdecode(filename)
-    if module is not None and not isinstance(module, str):
-        kind = type(module).__name__
-        raise TypeError(f"compile() argument 'module' must be str or None, not {kind}")
+    if module is not None:
+        require_name(module)
     if (
         type_comments
         or feature_version is not None
@@ -141,19 +142,31 @@ def check(
     *,
     target_version: TargetVersion = None,
     top_level_await: bool = False,
+    all_errors: bool = False,
 ) -> list[Finding]:
     """Find what `compile()` would warn of, and last what it would raise. No nodes are built.
 
     The list is empty if all is well. With `target_version`, what that version of Python refuses
-    is an error too. `top_level_await` does what `ast.PyCF_ALLOW_TOP_LEVEL_AWAIT` does.
+    is an error too. `top_level_await` does what `ast.PyCF_ALLOW_TOP_LEVEL_AWAIT` does. With
+    `all_errors`, what `compile()` would raise comes first, and the other errors and the warnings
+    follow in the order of the text.
     """
     chosen = settings(
-        mode, target_version=target_version, is_check=True, top_level_await=top_level_await
+        mode,
+        target_version=target_version,
+        task="check_all" if all_errors else "check",
+        top_level_await=top_level_await,
     )
     source = source if isinstance(source, (str, bytes)) else as_bytes(source)
     _, found = with_host_codec(run(source, chosen), source, chosen)
     name = os.fsdecode(filename)
     return [named(fields, name) for fields in found]
+
+
+def require_name(module: object) -> None:
+    if not isinstance(module, str):
+        kind = type(module).__name__
+        raise TypeError(f"compile() argument 'module' must be str or None, not {kind}")
 
 
 def as_bytes(source: "ReadableBuffer") -> bytes:
@@ -164,7 +177,7 @@ def as_bytes(source: "ReadableBuffer") -> bytes:
 
 
 def lacks_codec(report: Report) -> bool:
-    return bool(report[1]) and named(report[1][-1], "").kind in OTHER_CODEC
+    return any(named(fields, "").kind in OTHER_CODEC for fields in report[1])
 
 
 def with_host_codec(report: Report, source: str | bytes, chosen: Settings) -> Report:
@@ -205,7 +218,7 @@ def conclude(
         if lexical:
             break
     if error:
-        raise exception(error, source, filename, mode)
+        raise Origin(source, filename, mode).exception(error)
     assert tree is not None
     return tree
 
@@ -216,19 +229,46 @@ def follows_error(warning: Fields, found: list[Fields]) -> bool:
     return last.is_error and last.stage == "parser" and found[-1][-1] < warning[-1]
 
 
-def exception(fields: Fields, source: str | bytes, filename: str, mode: str) -> SyntaxError:
-    error = named(fields, filename)
-    is_quoted = (mode == "exec" or error.text is None) and os.path.isfile(filename)
-    if is_quoted or not error.is_error:
-        text, codec = decoded(source)
+class Origin:
+    """Makes the exceptions of one source, and reads what they quote only once."""
+
+    def __init__(self, source: str | bytes, filename: str, mode: str) -> None:
+        self.source, self.filename, self.mode = source, filename, mode
+
+    @cached_property
+    def text_and_codec(self) -> tuple[str, str]:
+        return decoded(self.source)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return re.split(r"\r\n?|\n", self.text_and_codec[0])
+
+    @cached_property
+    def utf8(self) -> bytes:
+        return self.text_and_codec[0].encode()
+
+    @cached_property
+    def file_lines(self) -> list[str]:
+        if not os.path.isfile(self.filename):
+            return []
+        try:
+            with open(self.filename, encoding=self.text_and_codec[1], errors="replace") as file:
+                return file.readlines()
+        except OSError:
+            return []
+
+    def exception(self, fields: Fields) -> SyntaxError:
+        error = named(fields, self.filename)
+        is_quoted = self.mode == "exec" or error.text is None
         if not error.is_error:
-            error = promoted(error, text, mode)
-        if is_quoted:
-            error = quoting_file(error, text.encode()[: fields[-1]], codec)
-    raised = as_exception(error)
-    if sys.version_info >= (3, 14) and error.kind in MAY_BE_TYPO:
-        raised._metadata = HintContext(source, error)  # type: ignore[attr-defined, unused-ignore]
-    return raised
+            error = promoted(error, self.lines, self.mode)
+        if is_quoted and self.file_lines:
+            error = quoting_file(error, self.file_lines, self.utf8, fields[-1])
+        raised = as_exception(error)
+        if sys.version_info >= (3, 14) and error.kind in MAY_BE_TYPO:
+            context = HintContext(self.source, error)
+            raised._metadata = context  # type: ignore[attr-defined, unused-ignore]
+        return raised
 
 
 class HintContext:
