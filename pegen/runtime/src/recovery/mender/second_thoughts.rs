@@ -27,8 +27,7 @@ impl Mender<'_, '_> {
         let mut margins = between.split(['\n', '\r']).skip(1).filter_map(margin_of);
         let splice = Splice { place: scene.offset - margin.len()..scene.offset, text: new.clone() };
         let search = Search::new(scene, &mut self.reader, self.sketch.is_whole(), scene.offset);
-        if !margins.all(|it| it.starts_with(margin) && it != new)
-            || !search.is_settled_by(splice.clone())
+        if !margins.all(|it| it.starts_with(margin) && it != new) || !search.accepts(splice.clone())
         {
             return false;
         }

@@ -106,7 +106,7 @@ impl<'t, 'r> Search<'t, 'r> {
     }
 
     /// Whether one change does.
-    pub fn is_settled_by(mut self, splice: Splice) -> bool {
+    pub fn accepts(mut self, splice: Splice) -> bool {
         let verdict = self.judge(&splice);
         verdict.is_settled || verdict.reach > self.target
     }
