@@ -75,19 +75,28 @@ pub fn damage(
 ) -> Option<Damaged> {
     let (index, mut lines) = (Lines::new(source), source.split('\n').collect::<Vec<_>>());
     let statements = read(source).statements.into_iter();
-    let bounds: BTreeSet<_> = statements.flat_map(|it| [index.of(it.start), index.of(it.end) + 1]).collect();
+    let bounds: BTreeSet<_> =
+        statements.flat_map(|it| [index.of(it.start), index.of(it.end) + 1]).collect();
     let mut slips: Vec<Slip> = Vec::new();
     for _ in 0..20 * count {
         let token = rng.choice(tokens)?;
         let line = index.of(token.start);
         let start = line.checked_sub(1).map_or(0, |before| index.0[before] + 1);
-        let own = *bounds.range(..=line).next_back().unwrap_or(&0)..*bounds.range(line + 1..).next().unwrap_or(&lines.len());
-        let Some(next) = tokens.iter().map(|it| index.of(it.start)).find(|&it| it >= own.end) else { continue };
+        let own = *bounds.range(..=line).next_back().unwrap_or(&0)
+            ..*bounds.range(line + 1..).next().unwrap_or(&lines.len());
+        let Some(next) = tokens.iter().map(|it| index.of(it.start)).find(|&it| it >= own.end)
+        else {
+            continue;
+        };
         let is_near = |it: &Slip| bounds.range(it.line.min(line)..it.line.max(line)).count() < 4;
         if slips.len() == count || index.of(token.end) != line || slips.iter().any(is_near) {
             continue;
         }
-        let (before, word, after) = (&source[start..token.start], &source[token.clone()], &lines[line][token.end - start..]);
+        let (before, word, after) = (
+            &source[start..token.start],
+            &source[token.clone()],
+            &lines[line][token.end - start..],
+        );
         let spare = *rng.choice(spares)?;
         let text = match rng.usize(..8) {
             0 | 1 => [before, after].concat(),
@@ -117,20 +126,37 @@ impl Score {
         let is_damaged = |line: usize| slips.iter().any(|slip| slip.lines.contains(&line));
         let statements = |text: &str, reading: &Reading, only_simple: bool| {
             let index = Lines::new(text);
-            let holds = |outer: &Range<usize>, inner: &Range<usize>| outer != inner && outer.start <= inner.start && inner.end <= outer.end;
-            let is_simple = |it: &&Range<usize>| !reading.statements.iter().chain(&reading.scopes).any(|inner| holds(it, inner)) && !reading.scopes.contains(it);
-            let place = |it: &Range<usize>| {
-                let scopes = reading.scopes.iter().filter(|scope| holds(scope, it)).map(|scope| index.of(scope.start));
-                (index.of(it.start), index.of(it.end), scopes.filter(|&line| !is_damaged(line)).collect::<BTreeSet<_>>())
+            let holds = |outer: &Range<usize>, inner: &Range<usize>| {
+                outer != inner && outer.start <= inner.start && inner.end <= outer.end
             };
-            let places = reading.statements.iter().filter(|it| !only_simple || is_simple(it)).map(place);
+            let is_simple = |it: &&Range<usize>| {
+                !reading.statements.iter().chain(&reading.scopes).any(|inner| holds(it, inner))
+                    && !reading.scopes.contains(it)
+            };
+            let place = |it: &Range<usize>| {
+                let scopes = reading
+                    .scopes
+                    .iter()
+                    .filter(|scope| holds(scope, it))
+                    .map(|scope| index.of(scope.start));
+                (
+                    index.of(it.start),
+                    index.of(it.end),
+                    scopes.filter(|&line| !is_damaged(line)).collect::<BTreeSet<_>>(),
+                )
+            };
+            let places =
+                reading.statements.iter().filter(|it| !only_simple || is_simple(it)).map(place);
             places.filter(|it| !is_damaged(it.0)).collect::<BTreeSet<_>>()
         };
         let (found, index) = (read(broken), Lines::new(broken));
-        let whole = statements(sound, &read(sound), true).is_subset(&statements(broken, &found, false));
-        let errors: Vec<_> = found.errors.into_iter().map(|(offset, words)| (index.of(offset), words)).collect();
+        let whole =
+            statements(sound, &read(sound), true).is_subset(&statements(broken, &found, false));
+        let errors: Vec<_> =
+            found.errors.into_iter().map(|(offset, words)| (index.of(offset), words)).collect();
         let lines: BTreeSet<_> = errors.iter().map(|it| it.0).collect();
-        let counted = lines.len() == slips.len() && slips.iter().all(|it| !it.window.is_disjoint(&lines));
+        let counted =
+            lines.len() == slips.len() && slips.iter().all(|it| !it.window.is_disjoint(&lines));
         self.files += 1;
         self.counted += usize::from(counted);
         self.whole += usize::from(whole);
@@ -142,7 +168,12 @@ impl Score {
 
     /// The shares that are perfect, counted, whole and worded.
     pub fn percentages(&self) -> [String; 4] {
-        let shares = [(self.perfect, self.files), (self.counted, self.files), (self.whole, self.files), (self.worded, self.slips)];
+        let shares = [
+            (self.perfect, self.files),
+            (self.counted, self.files),
+            (self.whole, self.files),
+            (self.worded, self.slips),
+        ];
         shares.map(|(part, all)| format!("{:.1}%", 100.0 * part as f64 / all as f64))
     }
 }

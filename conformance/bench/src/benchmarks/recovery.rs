@@ -31,10 +31,23 @@ const CROWDS: [(&str, &str, &str, &str); 6] = [
 ];
 
 pub fn run(setting: &Setting) -> Result<()> {
-    let columns = ["Source", "Perfect", "Counted", "Whole", "Worded", "Ruff: perfect", "Time, against Ruff's"];
+    let columns = [
+        "Source",
+        "Perfect",
+        "Counted",
+        "Whole",
+        "Worded",
+        "Ruff: perfect",
+        "Time, against Ruff's",
+    ];
     heading("Recovery from three slips in a file", &columns);
     for corpus in setting.corpora()? {
-        let texts: Vec<_> = corpus.files.iter().map(|file| &*file.text).filter(|it| SIZES.contains(&it.len())).collect();
+        let texts: Vec<_> = corpus
+            .files
+            .iter()
+            .map(|file| &*file.text)
+            .filter(|it| SIZES.contains(&it.len()))
+            .collect();
         let mut rng = Rng::with_seed(1);
         let tries = (0..20 * FILES).filter_map(|_| with_slips(rng.choice(&texts)?, &mut rng));
         let files: Vec<_> = tries.take(FILES).collect();
@@ -44,12 +57,20 @@ pub fn run(setting: &Setting) -> Result<()> {
             theirs.add(file, by_ruff);
         }
         let each = |work: fn(&str)| {
-            Contender::new(setting.rounds(), move |batch: &&[Damaged]| batch.iter().for_each(|it| work(&it.broken)))
+            Contender::new(setting.rounds(), move |batch: &&[Damaged]| {
+                batch.iter().for_each(|it| work(&it.broken))
+            })
         };
         let recover = each(|text| _ = black_box(pegasp::recover(text)));
-        let times = race(&files.chunks(100).collect::<Vec<_>>(), &mut [recover, each(|text| _ = black_box(ruff(text)))])?;
+        let times = race(
+            &files.chunks(100).collect::<Vec<_>>(),
+            &mut [recover, each(|text| _ = black_box(ruff(text)))],
+        )?;
         let [perfect, ..] = theirs.percentages();
-        row(&corpus.name, &[&ours.percentages()[..], &[perfect, ratio(times[0] / times[1])]].concat());
+        row(
+            &corpus.name,
+            &[&ours.percentages()[..], &[perfect, ratio(times[0] / times[1])]].concat(),
+        );
     }
     crowds();
     Ok(())
@@ -69,9 +90,15 @@ fn crowds() {
 
 fn with_slips(source: &str, rng: &mut Rng) -> Option<Damaged> {
     let tokens = pegasp::tokenize(source).ok()?;
-    let is_code = |it: &pegasp::Token| it.kind != TokenType::Comment && !it.string.trim().is_empty() && !it.string.ends_with("\"\"\"");
+    let is_code = |it: &pegasp::Token| {
+        it.kind != TokenType::Comment
+            && !it.string.trim().is_empty()
+            && !it.string.ends_with("\"\"\"")
+    };
     let spans: Vec<_> = tokens.iter().filter(is_code).map(|token| token.span.range()).collect();
-    let first_error = |text: &str| pegasp::parse(text).err().map(|error| (start_of_line(text, &error), error.msg.clone()));
+    let first_error = |text: &str| {
+        pegasp::parse(text).err().map(|error| (start_of_line(text, &error), error.msg.clone()))
+    };
     damage(source, &spans, &SPARES.split(' ').collect::<Vec<_>>(), (by_pegasp, first_error), 3, rng)
 }
 
@@ -85,7 +112,10 @@ fn by_pegasp(source: &str) -> Reading {
 
     impl<'a> Visitor<'a> for Collect {
         fn visit_stmt(&mut self, statement: Stmt<'a>) {
-            let is_scope = matches!(statement, Stmt::FunctionDef(_) | Stmt::AsyncFunctionDef(_) | Stmt::ClassDef(_));
+            let is_scope = matches!(
+                statement,
+                Stmt::FunctionDef(_) | Stmt::AsyncFunctionDef(_) | Stmt::ClassDef(_)
+            );
             self.0.scopes.extend(is_scope.then(|| statement.span().range()));
             self.0.statements.push(statement.span().range());
             statement.walk(self);
@@ -93,7 +123,8 @@ fn by_pegasp(source: &str) -> Reading {
     }
 
     let (tree, errors) = pegasp::recover(source);
-    let errors = errors.into_iter().map(|error| (start_of_line(source, &error), error.msg)).collect();
+    let errors =
+        errors.into_iter().map(|error| (start_of_line(source, &error), error.msg)).collect();
     let mut collect = Collect(Reading { errors, ..Reading::default() });
     collect.visit(tree.root());
     collect.0
@@ -122,7 +153,8 @@ fn by_ruff(source: &str) -> Reading {
     }
 
     let parsed = ruff(source);
-    let errors = parsed.errors().iter().map(|it| (it.location.start().to_usize(), it.error.to_string()));
+    let errors =
+        parsed.errors().iter().map(|it| (it.location.start().to_usize(), it.error.to_string()));
     let mut collect = Collect(Reading { errors: errors.collect(), ..Reading::default() });
     collect.visit_body(parsed.suite());
     collect.0

@@ -61,13 +61,8 @@ impl Job<'_> {
         let limit = Limit::new(choices.max_errors.unwrap_or(DEFAULT_MAX_ERRORS));
         let (mut checked, mut minimum) = (Checked::new(limit), Minimum::default());
         let mut check = |origin: Origin, source: Source, options: &Options| {
-            let Verdict { findings, needs } = self.verdict(source.clone(), options);
-            self.report(
-                origin,
-                &findings,
-                self.blames_target(&findings, source, options),
-                &mut checked,
-            );
+            let Verdict { findings, needs } = self.verdict(source, options);
+            self.report(origin, &findings, self.blames_target(&findings), &mut checked);
             needs.into_iter().for_each(|(version, cause)| minimum.raise(version, cause, origin));
         };
         if !Notebook::is_named_by(self.name) {
@@ -115,14 +110,9 @@ impl Job<'_> {
     }
 
     /// Whether the syntax that is refused as too new is so because of a target that nobody chose.
-    fn blames_target(&self, findings: &[Finding], source: Source, options: &Options) -> bool {
-        let by_feature_version = || {
-            let untargeted = Options { target_version: None, ..options.clone() };
-            self.verdict(source, &untargeted).findings == findings
-        };
+    fn blames_target(&self, findings: &[Finding]) -> bool {
         self.settings.inferred_target.is_some()
             && findings.iter().any(|finding| finding.kind == FindingKind::UnsupportedSyntax)
-            && (options.feature_version.is_none() || !by_feature_version())
     }
 
     fn report(&self, origin: Origin, findings: &[Finding], blames_target: bool, to: &mut Checked) {
