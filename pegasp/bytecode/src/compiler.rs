@@ -75,11 +75,6 @@ impl Compiler {
     ) -> Result<&Module, Error> {
         let postpones = options.future_flags & flags::FUTURE_ANNOTATIONS != 0;
         let (tree, module) = (tree.into().with_postponed_annotations(postpones), &mut self.module);
-        if tree.may_have_holes()
-            && let Some(node) = pegasp::holes(tree.root()).next()
-        {
-            return Err(Error::Hole(node.kind_name()));
-        }
         let (warnings, table) = pegasp::compiler_support::check_with_symtable(tree)?;
         module.warnings = warnings;
         module.pool.reset();

@@ -18,8 +18,6 @@ pub enum Error {
     Syntax(SyntaxError),
     /// The tree has a node of this kind, which standard Python has no code for.
     Unsupported(&'static str),
-    /// A node of this kind has a [hole](pegasp::holes), as in a tree that was recovered from errors.
-    Hole(&'static str),
     /// The bytecode would be far larger than the source: see [`MOST_REPEATS`].
     TooLarge,
     /// Code objects and constants are nested more than 2,000 deep, which `marshal` cannot hold.
@@ -38,9 +36,6 @@ impl fmt::Display for Error {
             Error::Syntax(error) => error.fmt(f),
             Error::Unsupported(node) => {
                 write!(f, "standard Python has no code for this {node} node")
-            }
-            Error::Hole(node) => {
-                write!(f, "this {node} node has a hole: an empty identifier, where code is missing")
             }
             Error::TooLarge => write!(
                 f,

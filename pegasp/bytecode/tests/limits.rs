@@ -74,20 +74,22 @@ fn bytecode_that_explodes_is_refused() {
 }
 
 #[test]
-fn a_tree_with_a_hole_is_refused() {
-    for source in ["a.", "x = 1 +", "f(a, ", "if a\n b", "from a import ", "def f(:\n return"] {
-        let (tree, _) = pegasp::recover(source);
-        let error = compile_tree(&tree, &Options::default()).unwrap_err();
-        assert!(matches!(error, Error::Hole(_)), "{source}: {error}");
-    }
-    assert!(compile_tree(&pegasp::recover("a.b").0, &Options::default()).is_ok());
-}
-
-#[test]
 fn a_node_that_has_no_code_is_refused_by_name() {
     let arena = Arena::new();
     let make = Make(&arena);
     let root = fix_missing_locations(&arena, make.function_type(&[make.name("a")], make.name("b")));
     let error = compile_tree(ValidTree::new(root, None).unwrap(), &Options::default()).unwrap_err();
     assert_eq!(error.to_string(), "standard Python has no code for this FunctionType node");
+}
+
+#[test]
+fn a_recovered_tree_is_refused_with_its_first_error() {
+    for source in ["obj.", "f(a, ", "if a\n b", "f(a b)", "nonlocal a"] {
+        let error = compile_tree(&pegasp::recover(source).0, &Options::default()).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            compile(source, &Options::default()).unwrap_err().to_string()
+        );
+    }
+    assert!(compile_tree(&pegasp::recover("obj.a").0, &Options::default()).is_ok());
 }

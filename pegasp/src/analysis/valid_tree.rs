@@ -121,17 +121,18 @@ impl<'a> ValidTree<'a> {
         }
     }
 
+    /// The first error of a tree that was recovered from errors.
+    pub(crate) fn require_no_syntax_error(self) -> Result<(), SyntaxError> {
+        let first = self.parsed().and_then(|tree| tree.recovery()?.first_error.clone());
+        first.map_or(Ok(()), |error| Err(error.into()))
+    }
+
     /// The one error that the parser finds in a tree, for the trees that it has not seen.
     pub(crate) fn require_known_features(self) -> Result<(), SyntaxError> {
         let unknown = self.parsed().is_none().then(|| unknown_features(self.root).next()).flatten();
         let Some((span, message)) = unknown else { return Ok(()) };
         Err(self
             .error(draft(FindingKind::UnknownFeature, Stage::Parser, span, message), Vec::new()))
-    }
-
-    /// Whether it may have [holes](crate::holes): it was built, or recovered from errors.
-    pub fn may_have_holes(self) -> bool {
-        self.parsed().is_none_or(|tree| !tree.repairs().is_empty())
     }
 
     pub(crate) fn error(self, draft: Draft, warnings: Vec<Finding>) -> SyntaxError {

@@ -107,9 +107,7 @@ impl Tree {
 impl ValidTree<'_> {
     /// Finds the `SyntaxError` that Python's `compile()` raises for the tree, or else its warnings.
     pub fn check(self) -> Result<Vec<Finding>, SyntaxError> {
-        if let Some(error) = self.parsed().and_then(|tree| tree.recovery()?.first_error.clone()) {
-            return Err(error.into());
-        }
+        self.require_no_syntax_error()?;
         self.require_known_features()?;
         let mut drafts = finally::warnings(self.root());
         let outcome = passes(self, Version::LATEST, Wanted::First, &mut drafts).into_first();
@@ -126,6 +124,7 @@ impl ValidTree<'_> {
 pub fn check_with_symtable(
     tree: ValidTree<'_>,
 ) -> Result<(Vec<Finding>, symtable::SymbolTable<'_>), SyntaxError> {
+    tree.require_no_syntax_error()?;
     tree.require_known_features()?;
     let (mut drafts, mut errors) = (finally::warnings(tree.root()), Errors::new(Wanted::First));
     let (generators, table) = symtable::check_and_build(tree, &mut errors);

@@ -80,7 +80,7 @@ fn an_error_is_placed_in_its_cell() {
 
 #[test]
 fn every_cell_is_reported_in_every_format() {
-    let mut book = notebook(&["$", "  é is 1", "if a:\n$"]);
+    let mut book = notebook(&["$", "  é is 1", "if a:\n $"]);
     book["cells"][0]["cell_type"] = "markdown".into();
     let Run { stdout, stderr, .. } = check("json", &book);
     assert_eq!(stderr, "Checked 1 file: 1 error, 1 warning.\n");
