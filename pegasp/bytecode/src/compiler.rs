@@ -1,6 +1,5 @@
 //! The way in: from source or a tree to a compiled module.
 
-use pegasp::ast::Node;
 use pegasp::{Arena, Finding, Source, ValidTree};
 
 use crate::code::Code;
