@@ -35,6 +35,9 @@ fn the_smallest_repair_is_made() {
         "try:\n try:\n  a«finally:x\nfinally:x»\n",
         "def f():\n    \'\'\'Do it.\n\n    It is not that.\n    See, too.«\'\'\'»\n\n    return 1\n",
         "x = f'{a«,» b} {c«,» d}'\n",
+        "for a in«x:x»\n",
+        "async def f() ->«x:x»\ndef g(): pass\n",
+        "class A:\n    @property«def x():x»\n\nclass B: pass\n",
         "x = f(a, b[1«])»\ny = 2\n",
         "x = {\n    'a': f(1«),»\n    'b': 2,\n}\n",
         "x = f«(»\n    a,\n    b,\n)\n",
@@ -46,7 +49,7 @@ fn the_smallest_repair_is_made() {
     ] {
         let source: String = expected.split(['«', '»']).step_by(2).collect();
         assert_eq!(
-            repaired(&source).replace("async def", "def").replace("class x:", "def x():"),
+            repaired(&source).replace("«async def", "«def").replace("class x:", "def x():"),
             expected
         );
     }

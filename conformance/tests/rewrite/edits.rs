@@ -78,8 +78,30 @@ pub fn random<'a>(arena: &'a Arena, tree: &'a Tree, rng: &mut Rng) -> Edited<'a>
     let kept: std::collections::HashSet<_> = preorder(root).map(key).collect();
     let is_gone = |&node: &AnyNode<'a>| !kept.contains(&key(node));
     let index = tree.index();
-    let deleted =
+    let mut deleted: Vec<_> =
         preorder(tree.root()).filter(is_gone).filter_map(|node| index.extent(node)).collect();
+    // A key and its value are one item, though they have no node in common.
+    for node in preorder(tree.root()) {
+        let pairs: Vec<(AnyNode, AnyNode)> = match node {
+            AnyNode::Dict(it) => it
+                .keys
+                .iter()
+                .zip(it.values)
+                .filter_map(|(key, value)| Some(((*key)?.into_any(), value.into_any())))
+                .collect(),
+            AnyNode::MatchMapping(it) => it
+                .keys
+                .iter()
+                .zip(it.patterns)
+                .map(|(key, value)| (key.into_any(), value.into_any()))
+                .collect(),
+            _ => continue,
+        };
+        let gone = pairs.iter().filter(|(key, value)| is_gone(key) && is_gone(value));
+        deleted.extend(
+            gone.filter_map(|&(key, value)| Some(index.extent(key)?.to(index.extent(value)?))),
+        );
+    }
     let root = match editor.rng.u8(..8) {
         0 => fix_missing_locations(arena, root),
         _ => root,

@@ -29,7 +29,9 @@ fn random_edits_come_back() {
         };
         for (twin, bytes) in twins::of(&case, &tree) {
             let Ok(tree) = pegasp::parse_with(&bytes, &options) else { continue };
-            let name = format!("{} ({twin})", case.name);
+            // The seed must not depend on where the checkout is.
+            let own = case.name.strip_prefix(&*folder.to_string_lossy()).unwrap_or(&case.name);
+            let name = format!("{} ({twin})", own.replace('\\', "/"));
             let mut rng = Rng::with_seed(crc32fast::hash(name.as_bytes()).into());
             let arena = Arena::new();
             for root in [tree.root(), edits::without_positions(&arena, tree.root())] {

@@ -47,7 +47,9 @@ pub(super) fn removals(text: &str) -> Vec<(Bytes, String)> {
     let layout = Layout::new(text, &lines);
     let is_typed = |comment: &Bytes| {
         let words = text[comment.start + 1..comment.end].trim_start().strip_prefix("type:");
-        words.is_some_and(|words| !words.trim_start().starts_with("ignore"))
+        let is_in_word = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii();
+        let tag = words.map(|words| words.trim_start().strip_prefix("ignore"));
+        tag.is_some_and(|tag| tag.is_none_or(|tag| tag.starts_with(is_in_word)))
     };
     layout.comments().map(|it| it.0).filter(is_typed).map(|it| removal(&layout, &it)).collect()
 }

@@ -221,6 +221,11 @@ impl<'a> Writer<'a> {
         let old = self.origin(new).or_else(remade);
         let stay = vacancy.filter(|it| old.is_some_and(|old| is_same(old, it.node)));
         let old = old.filter(|&old| stay.is_some() || self.can_move(old));
+        if old.is_none() {
+            // It lives on though its text cannot, as in the field of an f-string.
+            let own = self.origins.of(new).and_then(Reflect::span);
+            self.departures.reprinted.extend(own.map(Span::range));
+        }
         let mut context = self.context;
         // Of another constant, only the pieces of a string are copied.
         let is_printed = |it: &Constant| !matches!(it.value, Value::Str(_) | Value::Bytes(_));

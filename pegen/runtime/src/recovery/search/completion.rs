@@ -129,12 +129,20 @@ impl<'t> Search<'t, '_> {
         for typed in
             &scene.words[scene.anchor.max(site.word.saturating_sub(32)).min(site.word)..site.word]
         {
-            if typed.follows_layout {
+            let word = words.clone().find(|it| it.kind == typed.kind);
+            let awaits = word.map_or(&[][..], |it| it.awaits);
+            // After `async`, `def` says what is still to come.
+            if typed.follows_layout
+                || awaited.contains(&typed.kind)
+                    && !awaits.is_empty()
+                    && awaits.iter().all(|it| awaited.contains(it))
+            {
                 awaited.clear();
             }
-            awaited.extend(
-                words.clone().find(|it| it.kind == typed.kind).map_or(&[][..], |it| it.awaits),
-            );
+            if word.is_some_and(|it| it.text.starts_with(char::is_alphabetic)) {
+                awaited.retain(|&kind| kind != typed.kind);
+            }
+            awaited.extend(awaits);
         }
         awaited.extend(words.filter(|it| it.text == site.text.trim()).flat_map(|it| it.awaits));
         let strays = scene

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
+use super::super::reading::ERROR;
 use super::super::text::{margin_before, width};
 use super::{Search, Sort, Splice, Step};
 
@@ -14,6 +15,15 @@ fn oddity(width: usize) -> isize {
 }
 
 impl Search<'_, '_> {
+    /// Whether the line of the error is back at the margin of a block around the line before it.
+    pub(super) fn ends_blocks(&self) -> bool {
+        let (before, rest) = self.scene.words.split_at(self.scene.at);
+        let last = before.iter().rfind(|word| word.follows_layout);
+        rest.first()
+            .zip(last)
+            .is_some_and(|(own, last)| own.kind != ERROR && own.margin + 1 < last.margin)
+    }
+
     /// Whether the statement's margin is a little off that of the line that starts at an offset.
     pub(super) fn has_odd_margin(&self, offset: usize) -> bool {
         let scene = self.scene;

@@ -148,6 +148,10 @@ impl<'t, 'r> Search<'t, 'r> {
         if scene.vocabulary.has_layout() {
             self.part_keyword()?;
         }
+        if is_at_margin && self.ends_blocks() {
+            self.complete_line(scene.at, 10)?;
+            self.add_line()?;
+        }
         if is_at_margin {
             self.open_for_strays(1)?;
             self.move_lines(true)?;
