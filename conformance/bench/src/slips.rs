@@ -18,6 +18,9 @@ pub struct Reading {
 
 pub type Read = fn(&str) -> Reading;
 
+/// Gives where the first error of a text starts, and its words.
+pub type FirstError = fn(&str) -> Option<(usize, String)>;
+
 /// A valid source, and the same with slips.
 pub struct Damaged {
     pub sound: String,
@@ -69,7 +72,7 @@ pub fn damage(
     source: &str,
     tokens: &[Range<usize>],
     spares: &[&str],
-    (read, first_error): (Read, fn(&str) -> Option<(usize, String)>),
+    (read, first_error): (Read, FirstError),
     count: usize,
     rng: &mut Rng,
 ) -> Option<Damaged> {
