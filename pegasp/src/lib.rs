@@ -87,4 +87,5 @@ pub mod compiler_support {
     pub use crate::docstring::docstring;
     pub use crate::future::imports_feature;
     pub use crate::optimize::without_docstring;
+    pub use crate::unparse::comparison;
 }

@@ -19,6 +19,7 @@ use crate::LineIndex;
 use crate::ast::{AnyNode, Mod, Node, Spanned};
 use crate::hole::{holes, lacks_part};
 pub(crate) use operator::Binding;
+pub use operator::comparison;
 pub(crate) use outline::{Outline, binding, is_printable, outline};
 
 /// Source code for any node, as Python's `ast.unparse` gives it, with no line ending after it.

@@ -89,7 +89,8 @@ pub(super) fn boolean(op: Boolop) -> Option<(&'static str, Binding)> {
     })
 }
 
-pub(super) fn comparison(op: Cmpop) -> Option<&'static str> {
+/// The text of an operator, with its blanks. A dialect's has none.
+pub fn comparison(op: Cmpop) -> Option<&'static str> {
     Some(match op {
         Cmpop::Eq => " == ",
         Cmpop::NotEq => " != ",

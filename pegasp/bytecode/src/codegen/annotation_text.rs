@@ -4,7 +4,8 @@
 //! brackets, its spaces and its strings.
 
 use pegasp::Arena;
-use pegasp::ast::{self, Boolop, Cmpop, Expr, Node, Operator, Text, Unaryop, Value, descend};
+use pegasp::ast::{self, Boolop, Expr, Node, Operator, Text, Unaryop, Value, descend};
+use pegasp::compiler_support::comparison;
 
 use super::expressions::operator_numbers;
 use crate::opcode::OPERATORS;
@@ -216,19 +217,7 @@ impl Writer {
     fn comparison(&mut self, node: &ast::Compare) {
         self.write(node.left, BIT_OR);
         for (&op, &right) in node.ops.iter().zip(node.comparators) {
-            let symbol = match op {
-                Cmpop::Eq => " == ",
-                Cmpop::NotEq => " != ",
-                Cmpop::Lt => " < ",
-                Cmpop::LtE => " <= ",
-                Cmpop::Gt => " > ",
-                Cmpop::GtE => " >= ",
-                Cmpop::Is => " is ",
-                Cmpop::IsNot => " is not ",
-                Cmpop::In => " in ",
-                Cmpop::NotIn => " not in ",
-                other => return self.unknown = Some(other.kind_name()),
-            };
+            let Some(symbol) = comparison(op) else { return self.unknown = Some(op.kind_name()) };
             self.after(symbol, right, BIT_OR);
         }
     }
